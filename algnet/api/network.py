@@ -15,6 +15,7 @@ from algnet.files import FilePath
 from algnet.networks import block_text, blocks, storage, symmetries
 from algnet.networks.dense import Dense
 from algnet.networks.structure import Structure, dense
+from algnet.networks.tables import Table, field_of_tables, from_tables, tables_of
 from algnet.networks.weighted import Weighted
 
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ class Network(Weighted):
         super().__init__(architecture, weights, biases, modulus)
         if self.ring is ALGEBRAICS:
             design = dense(architecture, "an algebraic weight")
-            blocks.split_blocks(blocks.tables_of(design, self.elements))
+            blocks.stages_of(tables_of(design, self.elements), design.bias)
 
     @classmethod
     def from_polynomials(
@@ -72,10 +73,10 @@ class Network(Weighted):
 
     @classmethod
     def _computing(
-        cls, architecture: Structure, tables: Sequence[blocks.Table], outputs: Sequence[Any]
+        cls, architecture: Structure, tables: Sequence[Table], outputs: Sequence[Any]
     ) -> Self:
         """The network with those weights, after expanding it and comparing with ``outputs``."""
-        network = blocks.from_tables(cls, architecture, tables)
+        network = from_tables(cls, architecture, tables)
         for found, wanted in zip(network.polynomials(), outputs, strict=True):
             context = found.flint.context()
             if wanted.context() is not context:
@@ -93,7 +94,7 @@ class Network(Weighted):
         >>> Architecture([2, 2, 1], r=3).represent("x^3 + 6xy^2").field
         'real'
         """
-        return blocks.field_of_tables([[list(self.elements)]]) if self.ring in _NUMBERS else None
+        return field_of_tables([[list(self.elements)]]) if self.ring in _NUMBERS else None
 
     def polynomials(self) -> Polynomials:
         """The outputs, as polynomials in x1, ..., xn.
@@ -283,7 +284,7 @@ class Network(Weighted):
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
-        """Read a file that :meth:`save` wrote; there is an example there.
+        """Read a file that :meth:`save` wrote.
 
         >>> Architecture([2, 1]).network([[[1, 2]]]).save("network.json")
         >>> Network.load("network.json").polynomials()

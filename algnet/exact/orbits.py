@@ -104,6 +104,14 @@ def lies_in(orbits: Iterable[Orbit], field: str) -> bool:
     return field == "complex" or field_of(orbits) != "complex"
 
 
+def rational_rows(orbits: Iterable[Orbit]) -> list[Any]:
+    """The coefficients of 1, t, t^2 and so on in each form: a row for each conjugate."""
+    rows: list[Any] = []
+    for _, form, field in orbits:
+        rows += zip(*(x.coordinates() for x in form), strict=True) if field else [form]
+    return rows
+
+
 def merged(orbits: Iterable[Orbit]) -> list[Orbit]:
     """Terms with one form added up, those that vanish left out, in an order of their forms."""
     totals: dict[tuple[Any, ...], tuple[Any, ...]] = {}

@@ -9,7 +9,7 @@ from algnet.exact.algebraic import ALGEBRAICS
 from algnet.exact.indeterminates import ring_from_json
 from algnet.exact.scalars import rational
 from algnet.files import FilePath, read_bytes, write_text
-from algnet.networks import block_text, layout
+from algnet.networks import block_storage, layout
 from algnet.networks.structure import Structure
 from algnet.networks.weighted import Weighted
 
@@ -17,6 +17,8 @@ FORMAT = "algnet network"
 VERSION = 1
 BLOCKS_VERSION = 2
 """Adds the key "blocks", and is written only for algebraic weights."""
+INNER_BLOCKS_VERSION = 3
+"""Adds blocks with a "layer", and is written only for blocks before the last hidden layer."""
 _KEYS = {"format", "version", "architecture", "ring", "weights", "biases"}
 
 W = TypeVar("W", bound=Weighted)
@@ -26,8 +28,9 @@ def to_json(network: Weighted) -> dict[str, Any]:
     """Weights are written as text, which no JSON reader rounds."""
     elements, extra = list(network.elements), {}
     if network.ring is ALGEBRAICS:
-        elements, found = block_text.blocks_to_json(network)
-        extra = {"version": BLOCKS_VERSION, "blocks": found}
+        elements, found = block_storage.blocks_to_json(network)
+        is_inner = any("layer" in block for block in found)
+        extra = {"version": INNER_BLOCKS_VERSION if is_inner else BLOCKS_VERSION, "blocks": found}
     texts = list(map(network.ring.text, elements))
     weights, biases = layout.unflatten(network.architecture.design.circuit(), texts)
     return {
@@ -44,12 +47,13 @@ def from_json(document: Any, kind: type[W], architecture: Callable[..., Structur
     """The network, as a ``kind``. ``architecture`` reads the stored description."""
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError(f'this is not a saved network: "format" must be "{FORMAT}"')
-    if document.get("version") not in (VERSION, BLOCKS_VERSION):
-        found = brief(document.get("version"))
+    version = document.get("version")
+    if version not in (VERSION, BLOCKS_VERSION, INNER_BLOCKS_VERSION):
         raise InputError(
-            f"this algnet reads networks of version {VERSION} or {BLOCKS_VERSION}, not {found}"
+            f"this algnet reads networks of versions {VERSION} to {INNER_BLOCKS_VERSION}, "
+            f"not {brief(version)}"
         )
-    keys = _KEYS | ({"blocks"} if document["version"] == BLOCKS_VERSION else set())
+    keys = _KEYS | (set() if version == VERSION else {"blocks"})
     for key in document.keys() - keys:
         raise InputError(f"a saved network has no key {brief(key)}")
     document = {"ring": {}, "biases": None, **document}
@@ -63,7 +67,9 @@ def from_json(document: Any, kind: type[W], architecture: Callable[..., Structur
     structure = architecture(document["architecture"])
     values = layout.flatten(structure.design.circuit(), document["weights"], document["biases"])
     network = kind.from_values(structure, ring_from_json(document["ring"]), values)
-    return block_text.with_blocks(network, document["blocks"]) if "blocks" in keys else network
+    if version == VERSION:
+        return network
+    return block_storage.with_blocks(network, document["blocks"], version == INNER_BLOCKS_VERSION)
 
 
 def save(network: Weighted, path: FilePath) -> None:

@@ -12,10 +12,11 @@ from algnet.exact.orbits import merged
 from algnet.exact.rings import QQ, Ring
 from algnet.exact.scalars import rational
 from algnet.integers import whole_number
-from algnet.networks.blocks import Table, W, from_tables, split_blocks, tables_of, unfolded
+from algnet.networks.blocks import Block, Stage, chained, stages_of
 from algnet.networks.dense import Dense
 from algnet.networks.layout import as_list
 from algnet.networks.structure import dense
+from algnet.networks.tables import Table, W, from_tables, tables_of
 from algnet.networks.weighted import Weighted
 
 
@@ -64,7 +65,7 @@ def rescaled(network: W, scales: Any) -> W:
             for row in tables[layer + 1]:
                 row[neuron] *= ring.element(inverse)
     if ring is ALGEBRAICS:
-        split_blocks(tables)
+        stages_of(tables, network.architecture.bias)
     return _like(network, tables)
 
 
@@ -89,22 +90,31 @@ def normal_form(network: W) -> W:
     # Dropping a silent neuron shortens the rows of the next layer, so they are sorted again.
     for _ in range(2):
         for layer, power in enumerate(degrees):
-            blocks: list[Any] = []
-            if ring is ALGEBRAICS and layer == len(degrees) - 1:
-                tables, blocks = split_blocks(tables)
-            incoming, outgoing = _sorted_neurons(tables[layer], tables[layer + 1], power, ring)
-            rows, columns = unfolded(merged(o.canonical(power) for o, _ in blocks), len(outgoing))
-            tables[layer] = incoming + rows
-            tables[layer + 1] = [
-                own + more + old[len(old) - bias :]
-                for own, more, old in zip(outgoing, columns, tables[layer + 1], strict=True)
-            ]
+            if ring is ALGEBRAICS:
+                stages = stages_of(tables, bias)
+                stages[layer] = _normal_stage(stages[layer], power, bias, ring)
+                tables = chained(stages, bias)
+            else:
+                stage = Stage(tables[layer], tables[layer + 1], [])
+                tables[layer : layer + 2] = _normal_stage(stage, power, bias, ring)[:2]
         for layer in reversed(range(len(degrees))):
             count = len(tables[layer])
             heard = [i for i in range(count) if any(row[i] for row in tables[layer + 1])]
             tables[layer] = [tables[layer][i] for i in heard]
             tables[layer + 1] = [[row[i] for i in heard] + row[count:] for row in tables[layer + 1]]
     return _like(network, tables)
+
+
+def _normal_stage(stage: Stage, power: int, bias: bool, ring: Ring) -> Stage:
+    """The sorted neurons, and after them the sorted blocks."""
+    incoming, outgoing = _sorted_neurons(stage.incoming, stage.outgoing, power, ring)
+    blocks, zero = [], ring.element(0)
+    for orbit in merged(block.orbit.canonical(power) for block in stage.blocks):
+        blocks.append(Block(orbit, list(range(len(incoming), len(incoming) + orbit.size))))
+        incoming += [[zero] * len(orbit.form)] * orbit.size
+    for own, old in zip(outgoing, stage.outgoing, strict=True):
+        own += [zero] * (len(incoming) - len(own)) + old[len(old) - bias :]
+    return Stage(incoming, outgoing, blocks)
 
 
 def _sorted_neurons(

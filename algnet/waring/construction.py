@@ -4,17 +4,18 @@ from collections.abc import Sequence
 from math import prod
 from typing import Any
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq_mat
 
 from algnet.errors import InputError, brief
 from algnet.exact import elimination
 from algnet.exact.monomials import monomials
-from algnet.exact.orbits import Orbit, combination
+from algnet.exact.orbits import Orbit, combination, rational_rows
 from algnet.exact.polynomial import is_sequence
 from algnet.integers import whole_number
-from algnet.networks.blocks import Table, unfolded
+from algnet.networks.blocks import joined, unfolded
 from algnet.networks.dense import Dense
 from algnet.networks.structure import read_degrees
+from algnet.networks.tables import Table
 from algnet.networks.targets import is_form, read_inputs
 from algnet.randomness import Randomness
 from algnet.sizes import require
@@ -73,7 +74,7 @@ def built(
     randomness: Randomness,
     widths: Sequence[int] | None = None,
 ) -> list[Table] | None:
-    """Weights with at most those hidden ``widths``; ``field`` is for the last hidden layer."""
+    """Weights with at most those hidden ``widths``, in that field."""
     if not degrees:
         return [first_layer(polynomials, bias)]
     offsets = [[affine.constant_term(p)] * bias for p in polynomials]
@@ -109,27 +110,19 @@ def built(
     if widths and sum(neuron.size for neuron in neurons) > widths[-1]:
         return None
     inputs, kept = _inputs(neurons, [basis[j] for j in varying])
-    lower = built(inputs, degrees[:-1], bias, "rational", randomness, widths and widths[:-1])
+    lower = built(inputs, degrees[:-1], bias, field, randomness, widths and widths[:-1])
     if lower is None:
         return None
-    # The linear map that ends the lower layers and the one that feeds these neurons are one.
-    rows = [
-        *lower.pop(),
-        *[[fmpq(0)] * len(lower[-1] if lower else context.gens()) + [fmpq(1)]] * bias,
-    ]
     kept += [len(varying)] * bias
-    neurons = [n._replace(form=tuple(n.form[j] for j in kept)).mapped(rows) for n in neurons]
+    neurons = [n._replace(form=tuple(n.form[j] for j in kept)) for n in neurons]
     first, second = unfolded(neurons, len(polynomials))
-    return [*lower, first, [row + offset for row, offset in zip(second, offsets, strict=True)]]
+    second = [row + offset for row, offset in zip(second, offsets, strict=True)]
+    return joined(lower, [first, second], bias)
 
 
 def _inputs(neurons: Sequence[Orbit], basis: Sequence[Any]) -> tuple[list[Any], list[int]]:
     """The fewest rational polynomials that feed the neurons, and the coordinate of each."""
-    rows: list[Any] = []
-    for neuron in neurons:
-        form = neuron.form[: len(basis)]
-        rows += zip(*(x.coordinates() for x in form), strict=True) if neuron.field else [form]
-    matrix = fmpq_mat(rows)
+    matrix = fmpq_mat([row[: len(basis)] for row in rational_rows(neurons)])
     if rank_bound(elimination.numerators(matrix)) == len(basis):
         return list(basis), list(range(len(basis)))
     reduced, kept = elimination.reduced_form(matrix)

@@ -1,164 +1,103 @@
 """The first layer of a deep network, read off its outputs.
 
-If the outputs are polynomials in y_1^r, ..., y_n^r for coordinates y, each hyperplane y_i = 0
-divides their Hessians r - 2 times, and on it the kernel of the Hessian is the i-th axis.
+If the outputs are polynomials in y_1^r, ..., y_n^r for coordinates y, each y_i = 0 is the mirror
+of a reflection that leaves them unchanged, and the y_i are dual to the axes.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, islice
+from itertools import islice
 from typing import Any
 
-from flint import fmpq, fmpq_mat, fmpq_poly
+from flint import fmpq_mat
 
-from algnet.exact import elimination, guarded
-from algnet.exact.orbits import Orbit, combination
-from algnet.exact.rings import QQ
-from algnet.progress import Progress
-from algnet.randomness import Randomness
-from algnet.sizes import require
-from algnet.waring.forms import Forms
-from algnet.waring.linear import Rows, kernel, unit_rows
-from algnet.waring.splitting import coefficients_of, on_line
+from algnet.exact.orbits import Orbit, count_terms, lies_in, rational_rows
+from algnet.networks.blocks import passing_on
+from algnet.waring.coordinates import deflated, in_powers
+from algnet.waring.linear import kernel, mix, unit_rows
+from algnet.waring.reflections import Reflections, at_root, short_forms
+from algnet.waring.splitting import on_line
 
 _MOST_SUBSETS = 20
 _MOST_FACTORED = 10_000
 
 
 def peel(
-    polynomials: Sequence[Any], top: Forms, power: int, randomness: Randomness
-) -> tuple[Rows, list[Any]] | None:
-    """Rational coordinates y, and the polynomials written in the y_i^power.
+    polynomials: Sequence[Any], reflections: Reflections, field: str
+) -> Iterator[tuple[list[Orbit], list[Any]]]:
+    """First layers over the field, each with the polynomials written in its outputs.
 
-    ``top`` holds their terms of highest degree, which need every variable.
+    ``reflections`` is for their terms of highest degree.
     """
-    if lowered := deflated(polynomials, power):
-        return unit_rows(range(top.n), top.n), lowered
-    if power < 3 or top.n < 2:
-        return None
-    for rows in _coordinates(top, power, randomness):
-        if lowered := deflated([rewritten(p, rows) for p in polynomials], power):
-            return rows, lowered
-    return None
+    size, power, tried = reflections.forms.n, reflections.power, []
+    for forms in _coordinates(polynomials, reflections, field):
+        if (key := set(forms)) in tried:
+            continue
+        tried.append(key)
+        places = iter(range(size))
+        neurons = [passing_on(form, list(islice(places, form.size)), size) for form in forms]
+        if lowered := in_powers(polynomials, neurons, power, reflections.randomness):
+            yield neurons, lowered
 
 
-def _coordinates(top: Forms, power: int, randomness: Randomness) -> Iterator[Rows]:
-    """Candidates for the y_i: dual to n axes, or else repeated factors of the derivatives."""
-    axes = _axes(top, power, randomness)
-    for chosen in islice(combinations(axes, top.n), _MOST_SUBSETS):
-        if (basis := fmpq_mat(chosen).transpose()).det():
-            yield [list(_primitive(row)) for row in basis.inv().tolist()]
-    # With special weights the Hessian can have a larger kernel on a hyperplane, and hide its axis.
-    planes = dict.fromkeys(
-        map(_primitive, kernel(fmpq_mat(axes)) if len(axes) == top.n - 1 else [])
-    )
-    for forms in (top, *map(top.derivative, axes)):
+def _coordinates(
+    polynomials: Sequence[Any], reflections: Reflections, field: str
+) -> Iterator[list[Orbit]]:
+    """Candidates for the y_i: the variables, forms dual to n axes, or factors of derivatives."""
+    size = reflections.forms.n
+    if deflated(polynomials, reflections.power):
+        yield [Orbit((), tuple(row)) for row in unit_rows(range(size), size)]
+    if size > 1:
+        axes = reflections.axes(field)
+        yield from map(_duals, _bases(axes, size))
+        planes = dict.fromkeys(_planes(reflections, axes))
+        yield from _bases([plane for plane in planes if lies_in([plane], field)], size)
+
+
+def _planes(reflections: Reflections, axes: list[Orbit]) -> Iterator[Orbit]:
+    """With special weights a detector can have a larger kernel on a mirror, and hide its axis."""
+    top, power = reflections.forms, reflections.power
+    if count_terms(axes) == top.n - 1:
+        for vector in kernel(fmpq_mat(rational_rows(axes))):
+            yield from short_forms(vector)
+    for forms in (top, *(top.derivative(axis.form) for axis in axes if not axis.field)):
         for polynomial in forms.polynomials[:3] if forms.room <= _MOST_FACTORED else ():
             for part, count in polynomial.factor_squarefree()[1]:
-                factors = part.factor()[1] if count >= power - 1 else []
-                linear = (coefficients_of(f) for f, _ in factors if f.total_degree() == 1)
-                planes |= dict.fromkeys(map(_primitive, linear))
-    for chosen in islice(combinations(planes, top.n), _MOST_SUBSETS):
-        if fmpq_mat(chosen).det():
-            yield list(map(list, chosen))
+                for factor, _ in part.factor()[1] if count >= power - 1 else ():
+                    if factor.total_degree() <= top.n:
+                        point = reflections.randomness.nonzero(top.n, 99)
+                        yield from _tangent_planes(factor, point)
 
 
-def _primitive(vector: Sequence[Any]) -> tuple[fmpq, ...]:
-    return Orbit((), tuple(map(fmpq, vector))).tidy(1).form
+def _tangent_planes(factor: Any, point: Sequence[int]) -> Iterator[Orbit]:
+    """Where it meets a line. These are its factors, if it is a product of conjugate planes."""
+    axis = next(i for i, degree in enumerate(factor.degrees()) if degree)
+    gradient = [on_line(factor.derivative(i), point, axis) for i in range(len(point))]
+    for points, count in on_line(factor, point, axis).factor()[1]:
+        if count == 1:
+            yield from short_forms(at_root(gradient, points))
 
 
-def deflated(polynomials: Sequence[Any], power: int) -> list[Any] | None:
-    """The polynomials with all exponents divided by ``power``, if that is possible."""
-    factors = [power] * polynomials[0].context().nvars()
-    lowered = [polynomial.deflate(factors) for polynomial in polynomials]
-    pairs = zip(lowered, polynomials, strict=True)
-    return lowered if all(low.inflate(factors) == p for low, p in pairs) else None
+def _bases(vectors: list[Orbit], size: int) -> Iterator[list[Orbit]]:
+    """Some choices of vectors whose conjugates are a basis."""
+
+    def choices(start: int, missing: int) -> Iterator[list[Orbit]]:
+        if not missing:
+            yield []
+        elif count_terms(vectors[start:]) >= missing > 0:
+            first = vectors[start]
+            yield from ([first, *rest] for rest in choices(start + 1, missing - first.size))
+            yield from choices(start + 1, missing)
+
+    return (c for c in islice(choices(0, size), _MOST_SUBSETS) if fmpq_mat(rational_rows(c)).det())
 
 
-def rewritten(polynomial: Any, rows: Rows) -> Any:
-    """The polynomial in the coordinates that ``rows`` give, changing one variable at a time."""
-    context, size = polynomial.context(), len(rows)
-    gens, waiting, current, order = context.gens(), list(range(size)), fmpq_mat(rows), [0] * size
-    for index in range(size):
-        row = current.tolist()[index]
-        place = next(j for j in waiting if row[j])
-        waiting.remove(place)
-        order[place] = index
-        image = [(1 if j == place else -entry) / row[place] for j, entry in enumerate(row)]
-        step = unit_rows(range(size), size)
-        step[place] = image
-        current *= fmpq_mat(step)
-        polynomial = _substituted(polynomial, place, combination(image, gens))
-    return polynomial.compose(*(gens[index] for index in order))
-
-
-def _substituted(polynomial: Any, place: int, image: Any) -> Any:
-    """Horner's rule in one variable."""
-    x, parts = polynomial.context().gen(place), []
-    while polynomial:
-        polynomial, low = divmod(polynomial, x)
-        parts.append(low)
-    for low in reversed(parts):
-        polynomial = polynomial * image + low
-        require("terms", len(polynomial), "changing coordinates")
-    return polynomial
-
-
-def lacks_hyperplanes(top: Forms, power: int, randomness: Randomness) -> bool:
-    """Whether it is proved that no n hyperplanes divide all Hessians power - 2 times."""
-    point, common = randomness.nonzero(top.n, 99), fmpq_poly()
-    at_infinity = full = top.n * (top.degree - 2)
-    for polynomial in top.mixed(2, randomness).polynomials:
-        if determinant := elimination.determinant(QQ, _hessian(polynomial, point, 0)):
-            common = common.gcd(determinant)
-            at_infinity = min(at_infinity, full - determinant.degree())
-    found = (f.degree() * (count // (power - 2)) for f, count in common.factor_squarefree()[1])
-    return bool(common) and sum(found) + at_infinity // (power - 2) < top.n
-
-
-def _axes(top: Forms, power: int, randomness: Randomness) -> list[tuple[fmpq, ...]]:
-    """Directions of reflections of that order which leave the forms unchanged."""
-    (polynomial,) = top.mixed(1, randomness, 99).polynomials
-    found: dict[tuple[fmpq, ...], None] = {}
-    with Progress("Peeling a layer", top.n) as progress:
-        for axis in progress.each([*range(top.n), 0]):
-            for point, direction in _singular_points(
-                polynomial, randomness.nonzero(top.n, 999), axis
-            ):
-                if direction not in found and _is_reflection(polynomial, point, direction, power):
-                    found[direction] = None
-            if len(found) >= top.n:
-                break
-    return list(found)
-
-
-def _singular_points(
-    polynomial: Any, point: list[Any], axis: int
-) -> Iterator[tuple[list[Any], tuple[fmpq, ...]]]:
-    """The rational points of a line where the Hessian has a kernel of dimension 1, and that."""
-    hessian = _hessian(polynomial, point, axis)
-    determinant = elimination.determinant(QQ, hessian)
-    for root, _ in determinant.roots() if determinant else ():
-        vectors = kernel(fmpq_mat([[entry(root) for entry in row] for row in hessian]))
-        if len(vectors) == 1:
-            direction = _primitive(vectors[0])
-            yield [*point[:axis], root, *point[axis + 1 :]], direction
-
-
-def _is_reflection(
-    polynomial: Any, point: Sequence[Any], direction: Sequence[fmpq], power: int
-) -> bool:
-    context = QQ.context(["s"])
-    line = [a + b * context.gen(0) for a, b in zip(point, direction, strict=True)]
-    return deflated([polynomial.compose(*line, ctx=context)], power) is not None
-
-
-def _hessian(polynomial: Any, point: Sequence[Any], axis: int) -> list[list[fmpq_poly]]:
-    size, degree = len(point), int(polynomial.total_degree())
-    bits = size * (guarded.height(polynomial.coeffs()) + 10 * degree)
-    require("work", (size * degree) ** 2 * guarded.product_work(bits, bits) // 64, "the Hessian")
-    rows: list[list[fmpq_poly]] = []
-    for i in range(size):
-        first = polynomial.derivative(i)
-        own = [on_line(first.derivative(j), point, axis) for j in range(i, size)]
-        rows.append([row[i] for row in rows] + own)
-    return rows
+def _duals(axes: list[Orbit]) -> list[Orbit]:
+    """Inverting over Q gives the traces of y, t y, ...; Euler's dual basis gets y from those."""
+    rows = iter(fmpq_mat(rational_rows(axes)).transpose().inv().tolist())
+    found: list[Orbit] = []
+    for axis in axes:
+        own = list(islice(rows, axis.size))
+        field = axis.field
+        duals = [field(field.whole.coeffs()[k + 1 :]) for k in range(axis.size)] if field else [1]
+        found += short_forms([mix(column, duals) for column in zip(*own, strict=True)])
+    return found

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from math import prod
+from math import inf, prod
 from typing import Any
 
 from flint import fmpq, fmpq_mat
@@ -12,18 +12,24 @@ from algnet.dimension.bounds import Method, is_filling
 from algnet.errors import LimitError, NotRepresentable
 from algnet.exact.monomials import count_monomials
 from algnet.exact.orbits import FIELDS
-from algnet.networks.blocks import Table, field_of_tables
+from algnet.networks.blocks import joined, unfolded
 from algnet.networks.dense import Dense
+from algnet.networks.tables import Table, field_of_tables
 from algnet.randomness import Randomness
-from algnet.waring import affine, peeling
+from algnet.waring import affine
 from algnet.waring.construction import built, first_layer
+from algnet.waring.coordinates import deflated
 from algnet.waring.forms import Forms
-from algnet.waring.linear import Rows, mix, rank_bound, span
+from algnet.waring.linear import Rows, rank_bound, span, unit_rows
+from algnet.waring.peeling import peel
 from algnet.waring.powers import root_of
+from algnet.waring.reflections import Reflections
 from algnet.waring.shallow import Biased, Shallow
 
 _MOST_FILLING = 3000
 """For a larger ambient space, ``approximates`` does not ask whether the architecture fills."""
+_MOST_REBUILT = 100
+"""With more terms, peeled weights stand, and no others are sought in a smaller field."""
 
 
 class Problem:
@@ -52,12 +58,17 @@ class Problem:
                 )
             return self._shallow.tables(field)
         best = None
-        for tables in self._deep(field):
-            best = min(filter(None, (best, tables)), key=_field_index, default=None)
-            if best and not _field_index(best):
-                break
-        if best is None and (reason := self._hessian_obstruction()):
+        for tables in filter(None, self._peeled(field)):
+            best = min(best or tables, tables, key=_field_index)
+            if not _field_index(best):
+                return best
+        if best is None and (reason := self._hessian_obstruction or self._lack_of_mirrors(field)):
             raise NotRepresentable(reason)
+        if best and max(map(len, self.polynomials)) > _MOST_REBUILT:
+            return best
+        for smaller in FIELDS[: _field_index(best) if best else FIELDS.index(field) + 1]:
+            if not self._lack_of_mirrors(smaller) and (found := self._built(smaller)):
+                return found
         return best
 
     def is_in_closure(self) -> bool | None:
@@ -79,7 +90,7 @@ class Problem:
         with suppress(NotRepresentable):
             if self.weights("complex"):
                 return True
-        return False if len(self.hidden) > 1 and self._hessian_obstruction() else None
+        return False if len(self.hidden) > 1 and self._hessian_obstruction else None
 
     @cached_property
     def _shallow(self) -> Shallow:
@@ -163,7 +174,8 @@ class Problem:
         widths = (polynomials[0].context().nvars(), *self.design.widths[2:])
         return Problem(polynomials, Dense(widths, self.degrees[1:], self.bias), self.randomness)
 
-    def _deep(self, field: str) -> Iterator[list[Table] | None]:
+    def _peeled(self, field: str) -> Iterator[list[Table] | None]:
+        """Weights from smaller problems."""
         if self._equivalent:
             smaller, before, after = self._equivalent
             try:
@@ -172,59 +184,81 @@ class Problem:
                 raise NotRepresentable(
                     f"the question reduces to {smaller.design}, and {error}"
                 ) from None
-            # Only the last hidden layer can hold algebraic neurons.
-            if tables and after and _field_index(tables):
-                tables = None
             yield tables and [*before, *tables, *after]
-        for rows, lowered in self._first_layers():
-            with suppress(NotRepresentable):  # another first layer might still do
-                tables = self._above(lowered).weights(field)
-                yield tables and [rows, *tables]
-        for smaller_field in FIELDS[: FIELDS.index(field) + 1]:
-            with suppress(LimitError):
-                yield built(
-                    self.polynomials,
-                    self.degrees,
-                    self.bias,
-                    smaller_field,
-                    self.randomness,
-                    self.hidden,
-                )
+        for first, lowered in self._first_layers(field):
+            above = self._above(lowered)
+            try:
+                tables = above.weights(field)
+            except NotRepresentable as error:
+                if self._most_mirrors(field) > self.hidden[0]:
+                    continue  # another first layer might still do
+                raise NotRepresentable(
+                    f"only one first layer can compute them, so the question reduces to "
+                    f"{above.design}, and {error}"
+                ) from None
+            if tables:
+                yield joined(first, tables, self.bias)
+                if self._most_mirrors(field) <= self.hidden[0]:
+                    return
 
-    def _first_layers(self) -> Iterator[tuple[Table, list[Any]]]:
-        """Neurons, and the polynomials as polynomials in their values."""
-        power, degree, gens = (
-            self.degrees[0],
-            self.design.output_degree(),
-            self.polynomials[0].context().gens(),
-        )
+    def _built(self, field: str) -> list[Table] | None:
+        with suppress(LimitError):
+            arguments = self.degrees, self.bias, field, self.randomness, self.hidden
+            return built(self.polynomials, *arguments)
+        return None
+
+    def _first_layers(self, field: str) -> Iterator[tuple[list[Table], list[Any]]]:
+        """Shallow networks, and the polynomials as polynomials in their outputs."""
+        power, gens = self.degrees[0], self.polynomials[0].context().gens()
         used = [i for i, own in enumerate(self._partials) if any(own)]
-        visible = Forms(self.polynomials, degree).restricted(used).polynomials
-        if len(used) <= self.hidden[0] and (lowered := peeling.deflated(visible, power)):
-            yield first_layer([gens[i] for i in used], self.bias), lowered
+        if len(self._variables[0]) < len(used) <= self.hidden[0]:
+            visible = Forms(self.polynomials, 0).restricted(used).polynomials
+            if lowered := deflated(visible, power):
+                rows = first_layer([gens[i] for i in used], self.bias)
+                yield [rows, unit_rows(range(len(used)), len(used) + self.bias)], lowered
         polynomials, shift = self._essential, []
         if self.bias:
-            shift = affine.centre(polynomials, degree) or [fmpq(0)] * len(self._variables[0])
+            size, degree = len(self._variables[0]), self.design.output_degree()
+            shift = affine.centre(polynomials, degree) or [fmpq(0)] * size
             polynomials = affine.shifted(polynomials, shift)
-        top = affine.part(polynomials, degree) if self.bias else Forms(polynomials, degree)
-        if any(top.polynomials) and (
-            peeled := peeling.peel(polynomials, top, power, self.randomness)
-        ):
-            rows = (fmpq_mat(peeled[0]) * fmpq_mat(self._variables[1])).tolist()
-            biases = ([mix(shift, own)] if self.bias else [] for own in peeled[0])
-            yield [row + bias for row, bias in zip(rows, biases, strict=True)], peeled[1]
+        rows = [row + shift[i : i + 1] for i, row in enumerate(self._variables[1])]
+        for neurons, lowered in peel(polynomials, self._reflections, field):
+            first, second = unfolded([neuron.mapped(rows) for neuron in neurons], len(rows))
+            yield [first, [row + [fmpq(0)] * self.bias for row in second]], lowered
 
-    def _hessian_obstruction(self) -> str | None:
-        power, degree, count = self.degrees[0], self.design.output_degree(), self.hidden[0]
-        if power < 3 or count < 2 or len(self._variables[0]) != count:
-            return None
-        if not peeling.lacks_hyperplanes(
-            affine.part(self._essential, degree), power, self.randomness
-        ):
+    @cached_property
+    def _reflections(self) -> Reflections:
+        degree = self.design.output_degree()
+        top = (affine.part if self.bias else Forms)(self._essential, degree)
+        return Reflections(top, self.degrees[0], self.randomness)
+
+    @property
+    def _is_tight(self) -> bool:
+        """Whether the first neurons must be independent, and so have a mirror each."""
+        return len(self._variables[0]) == self.hidden[0] > 1
+
+    def _most_mirrors(self, field: str) -> float:
+        """A bound on the number of hyperplanes that can be first neurons."""
+        return self._reflections.most_mirrors(field) if self._is_tight else inf
+
+    def _lack_of_mirrors(self, field: str) -> str | None:
+        if (most := self._most_mirrors(field)) >= self.hidden[0]:
             return None
         return (
-            f"the {count} neurons of the first layer would each divide the Hessians of the outputs "
-            f"with exponent {power - 2}, but on a line these have too small a common factor"
+            f"each of the {self.hidden[0]} neurons of the first layer would give a reflection of "
+            f"order {self.degrees[0]} that leaves the outputs unchanged, but "
+            f"{f'at most {most}' if most else 'none'} can have a {field} mirror"
+        )
+
+    @cached_property
+    def _hessian_obstruction(self) -> str | None:
+        power = self.degrees[0]
+        if power < 3 or not self._is_tight or not self._reflections.lack_common_factors():
+            return None
+        return (
+            f"the {self.hidden[0]} neurons of the first layer would each divide the Hessians of "
+            f"the outputs with exponent {power - 2}, but on a line these have too small a common "
+            "factor"
         )
 
 

@@ -7,8 +7,9 @@ from typing import Any
 from flint import fmpq
 
 from algnet.exact.orbits import FIELDS, Orbit, count_terms, tidied
-from algnet.networks.blocks import Table, unfolded
+from algnet.networks.blocks import unfolded
 from algnet.networks.dense import Dense
+from algnet.networks.tables import Table
 from algnet.randomness import Randomness
 from algnet.waring import affine
 from algnet.waring.cases import Bound, Case, highest

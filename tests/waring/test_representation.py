@@ -87,7 +87,7 @@ def test_the_smallest_field_wins():
         ([3, 3, 1], 3, "xyz", "4 neurons"),
         ([2, 2, 1, 1], [4, 2], "x^4y^4", "reduces to"),
         ([2, 2, 2, 1], 4, "x^16 + x^15y + 2x^2y^14 + y^16", "Hessians"),
-        ([2, 2, 2, 2], 2, ["x^4 + x^3y - y^4", "x^2y^2 + 5xy^3 + x^4"], "equation"),
+        ([2, 2, 2, 2], 2, ["x^4 + x^3y - y^4", "x^2y^2 + 5xy^3 + x^4"], "reflection"),
     ],
 )
 def test_proofs_that_nothing_comes_close(widths, r, f, cause):
