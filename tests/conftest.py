@@ -1,4 +1,45 @@
+import sys
+from contextlib import nullcontext
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
 from hypothesis import settings
+
+from algnet.errors import InputError
+from algnet.modular.cuda.device import require_gpu
 
 settings.register_profile("algnet", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("algnet")
+
+
+class NumpyAsCupy:
+    """Runs the GPU's algorithms where there is no GPU. It says nothing about CuPy itself."""
+
+    cuda = SimpleNamespace(
+        runtime=SimpleNamespace(
+            getDeviceCount=lambda: 1, memGetInfo=lambda: (2**33, 2**33), CUDARuntimeError=OSError
+        ),
+        memory=SimpleNamespace(OutOfMemoryError=MemoryError),
+        MemoryPool=lambda: SimpleNamespace(malloc=None, free_all_blocks=lambda: None),
+        using_allocator=nullcontext,
+        get_current_stream=lambda: SimpleNamespace(synchronize=lambda: None),
+    )
+    asarray = asnumpy = staticmethod(np.array)
+
+    def fuse(self, function):
+        return function
+
+    def __getattr__(self, name):
+        return getattr(np, name)
+
+
+@pytest.fixture(scope="module")
+def cupy():
+    """CuPy where it has a GPU, and otherwise numpy under its name."""
+    with pytest.MonkeyPatch.context() as patch:
+        try:
+            require_gpu()
+        except InputError:
+            patch.setitem(sys.modules, "cupy", NumpyAsCupy())
+        yield sys.modules["cupy"]

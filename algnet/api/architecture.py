@@ -58,6 +58,7 @@ class Architecture(NetworkMethods, GeneralMethods, AlgebraMethods, WaringMethods
         proof: bool = False,
         seed: Any = None,
         error_bound: float = ERROR_BOUND,
+        device: str = "cpu",
     ) -> int:
         """The dimension of the functional variety, the closure of the network's functions.
 
@@ -73,13 +74,17 @@ class Architecture(NetworkMethods, GeneralMethods, AlgebraMethods, WaringMethods
             The same seed gives the same result.
         error_bound
             The largest chance to accept that an unproved answer is too small.
+        device
+            ``"cuda"`` computes large ranks on an NVIDIA GPU, with the same results. It needs the
+            extra ``gpu``.
 
         Examples
         --------
         >>> Architecture([5, 7, 1], r=3).dimension()
         34
         """
-        return dimension_bounds(self._design, Method(algorithm, proof, seed, error_bound)).lower
+        method = Method(algorithm, proof, seed, error_bound, device)
+        return dimension_bounds(self._design, method).lower
 
     def defect(self, algorithm: str = "auto", **options: Any) -> int:
         """The expected dimension less the dimension. It takes the options of :meth:`dimension`.

@@ -51,6 +51,7 @@ def sweep(
     proof: bool = False,
     seed: Any = None,
     error_bound: float = ERROR_BOUND,
+    device: str = "cpu",
 ) -> Table:
     """The report on each architecture, in the order given.
 
@@ -62,12 +63,12 @@ def sweep(
         The choices, as for :func:`grid`, wherever only widths are given. The default is r = 2
         without biases.
     jobs
-        The most worker processes to start. The default is this machine's cores.
+        The most worker processes to start. The default is this machine's cores, or one for a GPU.
     store
         An SQLite file that keeps finished results, and from which a later sweep resumes.
     client
         A ``dask.distributed.Client``, whose workers then do the work.
-    algorithm, proof, seed, error_bound
+    algorithm, proof, seed, error_bound, device
         As for :meth:`Architecture.dimension`; the error bound holds for each row.
 
     Examples
@@ -75,7 +76,7 @@ def sweep(
     >>> [report.dimension for report in sweep([[2, 3, 2]], r=range(2, 7))]
     [6, 8, 9, 9, 9]
     """
-    method = Method(algorithm, proof, seed, error_bound)
+    method = Method(algorithm, proof, seed, error_bound, device)
     return run_sweep(listing_of(architectures, r, bias), method, jobs, store, client)
 
 

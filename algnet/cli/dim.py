@@ -20,6 +20,7 @@ from algnet.networks.structure import Structure
     show_default=True,
     help="The largest chance that an unproved answer is wrong.",
 )
+@options.device_option
 @options.proof_option
 @options.seed_option
 @options.json_option

@@ -16,6 +16,9 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 seed_option = click.option("--seed", type=int, help="The same seed gives the same result.")
 bias_option = click.option("--bias", is_flag=True, help="Give every layer biases.")
 proof_option = click.option("--proof", is_flag=True, help="Fail unless the answer is proved.")
+device_option = click.option(
+    "--device", default="cpu", metavar="[cpu|cuda]", help="Where to compute large ranks."
+)
 degree_option = click.option(
     "-r",
     "r",

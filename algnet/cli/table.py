@@ -39,6 +39,7 @@ _FEW_ROWS = 80
 @running_options
 @click.option("--algorithm", type=click.Choice(ALGORITHMS), default="auto", show_default=True)
 @click.option("--error-bound", default=ERROR_BOUND, show_default=True, help="For each row.")
+@options.device_option
 @options.proof_option
 @options.seed_option
 @options.json_option

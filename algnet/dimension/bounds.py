@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 ERROR_BOUND = 1e-9
 ALGORITHMS = ("auto", "sampling", "interpolation", "ring")
+DEVICES = ("cpu", "cuda")
 
 # Up to this size a rank takes about as long as the prover, and often makes it unnecessary.
 _QUICK_RANK = 1000
@@ -46,11 +47,18 @@ class Method(NamedTuple):
     proof: bool = False
     seed: Any = None
     error_bound: float = ERROR_BOUND
+    device: str = "cpu"
+
+    @property
+    def samples(self) -> bool:
+        return self.algorithm in ("auto", "sampling")
 
     def check(self) -> None:
-        if not isinstance(self.algorithm, str) or self.algorithm not in ALGORITHMS:
-            shown = brief(self.algorithm)
-            raise InputError(f"algorithm must be one of {', '.join(ALGORITHMS)}, not {shown}")
+        for name, choices in (("algorithm", ALGORITHMS), ("device", DEVICES)):
+            if not isinstance(chosen := getattr(self, name), str) or chosen not in choices:
+                raise InputError(f"{name} must be one of {', '.join(choices)}, not {brief(chosen)}")
+        if self.device != "cpu" and not self.samples:
+            raise InputError(f"the algorithm {self.algorithm} runs only on the device cpu")
         try:
             in_range = bool(1e-250 <= self.error_bound < 1)
         except TypeError:
@@ -81,12 +89,12 @@ def dimension_bounds(shape: Design, method: Method, prover: Prover | None = None
             upper = upper_bound(shape, prover)
         if general.probe() is not narrow and method.algorithm == "auto":
             probe = general.probe().circuit()
-            once = Trials(NARROW_BITS, 1)
-            if _best_rank(probe, _sampling(probe, randomness), upper, once, randomness) == upper:
+            trial = _sampling(probe, method, randomness)
+            if _best_rank(probe, trial, upper, Trials(NARROW_BITS, 1), randomness) == upper:
                 return Bounds(upper, upper)
-    if method.algorithm in ("auto", "sampling"):
+    if method.samples:
         circuit, first_bits = narrow.circuit(), NARROW_BITS
-        trial = _sampling(circuit, randomness)
+        trial = _sampling(circuit, method, randomness)
     else:
         # Interpolation needs more field elements than the degree.
         circuit, first_bits = whole.circuit(), 62
@@ -103,7 +111,7 @@ def dimension_bounds(shape: Design, method: Method, prover: Prover | None = None
 def circuit_bounds(circuit: Circuit, upper: int, method: Method) -> Bounds:
     """Bounds on the dimension of any circuit's variety, given a proved upper bound."""
     randomness = Randomness(method.seed, "dimension")
-    trial = _sampling(circuit, randomness)
+    trial = _sampling(circuit, method, randomness)
     lower = _best_rank(circuit, trial, upper, Trials(NARROW_BITS, 1), randomness)
     return _confirm(circuit, trial, Bounds(lower, upper), NARROW_BITS, method, randomness)
 
@@ -143,8 +151,8 @@ def describe_gap(shape: Design, bounds: Bounds) -> str:
     )
 
 
-def _sampling(circuit: Circuit, randomness: Randomness) -> Trial:
-    return lambda upper, prime: sampled_rank(circuit, upper, prime, randomness)
+def _sampling(circuit: Circuit, method: Method, randomness: Randomness) -> Trial:
+    return lambda upper, prime: sampled_rank(circuit, upper, prime, randomness, method.device)
 
 
 def _on_coefficients(design: Design, algorithm: str, randomness: Randomness) -> Trial:

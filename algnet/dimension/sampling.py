@@ -10,6 +10,10 @@ from algnet.sizes import require
 
 _TUNED = "algnet.dimension.tuned"
 _LONGEST_PLAIN_SECONDS = 0.5
+# Measured: a smaller rank is done sooner on the CPU.
+_LEAST_GPU_RANK = 1200
+# Work counts at the speed of the CPU's kernels.
+_GPU_SPEED = 100
 
 
 class _Patience:
@@ -26,10 +30,21 @@ def expect_one_question() -> None:
     _Patience.seconds = _LONGEST_PLAIN_SECONDS
 
 
-def sampled_rank(circuit: Circuit, upper: int, prime: int, randomness: Randomness) -> int:
+def sampled_rank(
+    circuit: Circuit, upper: int, prime: int, randomness: Randomness, device: str = "cpu"
+) -> int:
     """A lower bound on a dimension that is known to be at most ``upper``."""
-    count = sample_count(circuit, upper, prime)
-    require("work", count**3, f"a rank of up to {upper:,}")
+    count, job = sample_count(circuit, upper, prime), f"a rank of up to {upper:,}"
+    if device == "cuda":
+        from algnet.modular.cuda.device import require_gpu
+
+        require_gpu()
+        if count >= _LEAST_GPU_RANK and not prime >> WIDE_BITS:
+            require("work", count**3 // _GPU_SPEED, job)
+            from algnet.dimension import cuda
+
+            return cuda.sampled_rank(circuit, count, prime, randomness)
+    require("work", count**3, job)
     if prime >> WIDE_BITS or (_TUNED not in sys.modules and _plain_is_sooner(circuit, count)):
         require_plain(circuit, count)
         return witnessed_rank(circuit, random_witness(circuit, count, prime, randomness))

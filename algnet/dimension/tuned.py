@@ -25,45 +25,69 @@ def sampled_rank(circuit: Circuit, count: int, prime: int, randomness: Randomnes
 
 def sampled_jacobian(circuit: Circuit, count: int, prime: int, randomness: Randomness) -> Residues:
     """A column for each point, then spare ones; a row for each weight or random direction."""
-    modulus = float(prime)
-    free_weights = circuit.parameters - len(circuit.redundant)
-    directional = _prefers_directions(circuit, free_weights, count)
-    height = count if directional else free_weights
-    size = circuit.inputs + len(circuit.outputs)
-    batch = min(count, max(48, min(_BATCH_ENTRIES // circuit.nodes, _BATCH_WORK // height)))
-    vectors = circuit.nodes * 2 * directional
-    entries = (height + 3 * (size + vectors)) * count + 3 * (
-        circuit.parameters + circuit.nodes * batch
-    )
-    require("memory", 8 * entries, f"a rank of up to {count:,}")
-
-    def draw(amount: int) -> Residues:
-        return from_words(np.frombuffer(randomness.take(8 * amount), np.uint64), modulus)
-
-    weights = draw(circuit.parameters)
-    if circuit.constants:
-        fixed = [(value + prime // 2) % prime - prime // 2 for value in constants(circuit, prime)]
-        weights = np.concatenate([weights, fixed])
-    samples = draw(count * size).reshape(count, size)
-    layers, blocks, outputs, skipped = _tables(circuit)
-    if directional:
-        direction_blocks, length = _direction_layout(blocks, circuit.parameters)
-        directions = draw(height * length).reshape(height, length)
-        factors = np.empty((2, 16, batch))
-    matrix, nodes = padded_zeros(height, count), np.empty((3, circuit.nodes, batch))
+    sampler = Sampler(circuit, count, prime)
+    require("memory", 8 * (sampler.height * count + sampler.entries()), sampler.job)
+    sampler.draw(randomness)
+    matrix, modulus = padded_zeros(sampler.height, count), float(prime)
+    nodes, factors = np.empty((3, circuit.nodes, sampler.batch)), np.empty((2, 16, sampler.batch))
     with Progress("sampling the Jacobian", count) as progress:
-        for first in range(0, count, batch):
-            span = (first, min(first + batch, count))
-            nodes[:2] = 0.0
-            backpropagate(
-                layers, blocks, outputs, weights, samples[first : span[1]], nodes, modulus
-            )
-            if directional:
-                add_directional(matrix, span, directions, direction_blocks, nodes, factors, modulus)
+        for span in spans(0, count, sampler.batch):
+            sampler.backpropagate(span, nodes)
+            if sampler.directional:
+                directions, blocks = sampler.directions, sampler.direction_blocks
+                add_directional(matrix, span, directions, blocks, nodes, factors, modulus)
             else:
-                add_gradients(matrix, span, skipped, blocks, nodes, modulus)
-            progress.advance(span[1] - first)
+                add_gradients(matrix, span, sampler.skipped, sampler.blocks, nodes, modulus)
+            progress.advance(span[1] - span[0])
     return matrix
+
+
+class Sampler:
+    """One trial's random numbers, and the values and adjoints at its points, for any device."""
+
+    def __init__(self, circuit: Circuit, count: int, prime: int) -> None:
+        self.circuit, self.count, self.prime = circuit, count, prime
+        free_weights = circuit.parameters - len(circuit.redundant)
+        self.directional = _prefers_directions(circuit, free_weights, count)
+        self.height = count if self.directional else free_weights
+        fitting = min(_BATCH_ENTRIES // circuit.nodes, _BATCH_WORK // self.height)
+        self.batch = min(count, max(48, fitting))
+        self.job = f"a rank of up to {count:,}"
+
+    def entries(self) -> int:
+        """About how many numbers it holds at once."""
+        circuit = self.circuit
+        a_point = circuit.inputs + len(circuit.outputs) + circuit.nodes * 2 * self.directional
+        return 3 * (a_point * self.count + circuit.parameters + circuit.nodes * self.batch)
+
+    def draw(self, randomness: Randomness) -> None:
+        circuit, prime = self.circuit, self.prime
+
+        def residues(amount: int) -> Residues:
+            return from_words(np.frombuffer(randomness.take(8 * amount), np.uint64), float(prime))
+
+        self._weights = residues(circuit.parameters)
+        if circuit.constants:
+            fixed = [(x + prime // 2) % prime - prime // 2 for x in constants(circuit, prime)]
+            self._weights = np.concatenate([self._weights, fixed])
+        size = circuit.inputs + len(circuit.outputs)
+        self._samples = residues(self.count * size).reshape(self.count, size)
+        self._layers, self.blocks, self._outputs, self.skipped = _tables(circuit)
+        if self.directional:
+            self.direction_blocks, length = _direction_layout(self.blocks, circuit.parameters)
+            self.directions = residues(self.height * length).reshape(self.height, length)
+
+    def backpropagate(self, span: tuple[int, int], nodes: Residues) -> None:
+        """Write the values, adjoints and slopes at a span of points."""
+        nodes[:2] = 0.0
+        samples, modulus = self._samples[span[0] : span[1]], float(self.prime)
+        backpropagate(
+            self._layers, self.blocks, self._outputs, self._weights, samples, nodes, modulus
+        )
+
+
+def spans(start: int, stop: int, size: int) -> list[tuple[int, int]]:
+    return [(first, min(first + size, stop)) for first in range(start, stop, size)]
 
 
 def _prefers_directions(circuit: Circuit, free_weights: int, count: int) -> bool:

@@ -1,20 +1,25 @@
 """Large matrix products modulo a prime, on threaded BLAS."""
 
+from typing import Any
+
 import numpy as np
 
 from algnet.modular.arithmetic import EXACT_TERMS, NARROW_LIMIT, Residues, multiply, reduce
 from algnet.modular.compiling import kernel
 
-_HALF = float(2**21)
-# One BLAS call stays under a second, so that Ctrl-C is heard, and its result stays small.
-_CHUNK_ENTRIES = 2**22
+HALF = float(2**21)
+"""Where a residue of a wide prime is cut in two."""
 
 
 class Products:
     """Subtracts products modulo one prime, reusing its scratch memory between them."""
 
+    library: Any = np
+    # One BLAS call stays under a second, so that Ctrl-C is heard, and its result stays small.
+    chunk_entries = 2**22
+
     def __init__(self, prime: int) -> None:
-        self._prime = float(prime)
+        self._prime, self._wide = float(prime), prime > NARROW_LIMIT
         self._scratch: dict[str, Residues] = {}
 
     def subtract(self, matrix: Residues, corner: tuple[int, int], a: Residues, b: Residues) -> None:
@@ -22,31 +27,33 @@ class Products:
         top, left = corner
         if not (a.size and b.size):
             return
-        chunk = max(256, _CHUNK_ENTRIES // b.shape[1])
-        wide = self._prime > NARROW_LIMIT
+        chunk = max(256, self.chunk_entries // b.shape[1] // 128 * 128)
         for k in range(0, len(b), EXACT_TERMS):
-            right = b[k : k + EXACT_TERMS]
-            right_parts = self._split("right", right) if wide else right
+            right = self._parts("right", b[k : k + EXACT_TERMS])
             for i in range(0, len(a), chunk):
-                rows = a[i : i + chunk, k : k + EXACT_TERMS]
-                product = self._array("product", (3 if wide else 1, len(rows), b.shape[1]))
-                if wide:
-                    np.matmul(self._split("left", rows), right_parts, out=product)
-                else:
-                    np.matmul(rows, right, out=product[0])
-                _subtract(matrix, top + i, left, product, self._prime)
+                rows = self._parts("left", a[i : i + chunk, k : k + EXACT_TERMS])
+                shape = (3 if self._wide else 1, rows.shape[-2], b.shape[1])
+                product = self._array("product", shape)
+                self.library.matmul(rows, right, out=product if self._wide else product[0])
+                self._subtract(matrix, top + i, left, product)
 
     def _array(self, name: str, shape: tuple[int, ...]) -> Residues:
         size = shape[0] * shape[1] * shape[2]
         if name not in self._scratch or len(self._scratch[name]) < size:
-            self._scratch[name] = np.empty(size)
+            self._scratch[name] = self.library.empty(size)
         return self._scratch[name][:size].reshape(shape)
 
-    def _split(self, name: str, matrix: Residues) -> Residues:
+    def _parts(self, name: str, matrix: Residues) -> Residues:
+        """The matrix or matrices that BLAS multiplies exactly in the place of this one."""
+        if not self._wide:
+            return matrix
         parts = self._array(name, (3, *matrix.shape))
         parts[2] = matrix
         _split(parts.reshape(3, -1))
         return parts
+
+    def _subtract(self, matrix: Residues, top: int, left: int, product: Residues) -> None:
+        _subtract(matrix, top, left, product, self._prime)
 
 
 @kernel
@@ -54,8 +61,8 @@ def _split(parts: Residues) -> None:
     """Turn x, in the last row, into Karatsuba's low, high and low + high."""
     low, high, both = parts[0], parts[1], parts[2]
     for j in range(len(both)):
-        high[j] = np.rint(both[j] * (1.0 / _HALF))
-        low[j] = both[j] - high[j] * _HALF
+        high[j] = np.rint(both[j] * (1.0 / HALF))
+        low[j] = both[j] - high[j] * HALF
         both[j] = low[j] + high[j]
 
 
@@ -70,5 +77,5 @@ def _subtract(matrix: Residues, top: int, left: int, product: Residues, prime: f
         high, both = product[1, i], product[2, i]
         for j in range(len(low)):
             bottom, upper = reduce(low[j], prime), reduce(high[j], prime)
-            middle = reduce(both[j], prime) - bottom - upper + multiply(upper, _HALF, prime)
-            target[j] = reduce(target[j] - bottom - multiply(middle, _HALF, prime), prime)
+            middle = reduce(both[j], prime) - bottom - upper + multiply(upper, HALF, prime)
+            target[j] = reduce(target[j] - bottom - multiply(middle, HALF, prime), prime)

@@ -37,6 +37,8 @@ def run_sweep(
     method.check()
     if method.seed is not None:
         method = method._replace(seed=whole_number(method.seed, "seed", least=None))
+    if jobs is None and method.device == "cuda":  # workers would compete for its memory
+        jobs = 1
     with ExitStack() as stack:
         workers = stack.enter_context(Workers(jobs, client))
         opened = None if store is None else stack.enter_context(Store(store))
