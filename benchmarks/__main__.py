@@ -17,6 +17,7 @@ SIDE_BY_SIDE = [
     "sweep",
     "rank",
     "large",
+    "gpu",
 ]
 
 
