@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING, Any, Self
 from algnet.api.architecture import Architecture
 from algnet.errors import InputError, brief
 from algnet.exact.algebraic import ALGEBRAICS
+from algnet.exact.arrays import is_array, read_vector
+from algnet.exact.guarded import constant_of
 from algnet.exact.matrix import Matrix
-from algnet.exact.polynomial import Polynomial
+from algnet.exact.polynomial import Polynomial, is_symbolic
 from algnet.exact.rings import QQ
 from algnet.exact.sequences import Polynomials
 from algnet.exact.wrapping import wrapped
 from algnet.files import FilePath
-from algnet.networks import block_text, blocks, storage, symmetries
-from algnet.networks.dense import Dense
+from algnet.networks import block_text, blocks, by_neuron, storage, symmetries
 from algnet.networks.structure import Structure, dense
 from algnet.networks.tables import Table, field_of_tables, from_tables, tables_of
 from algnet.networks.weighted import Weighted
@@ -102,13 +103,8 @@ class Network(Weighted):
         >>> Architecture([2, 2, 1], r=3).represent("x^3 - 3xy^2").polynomials()
         [x1^3 - 3*x1*x2^2]
         """
-        is_sparse = (
-            self.ring == QQ
-            and isinstance(self.architecture.design, Dense)
-            and 2 * sum(map(bool, self.elements)) < len(self.elements)
-        )
-        if self.ring is ALGEBRAICS or is_sparse:
-            return Polynomials(map(Polynomial.from_flint, blocks.outputs_by_neuron(self)))
+        if by_neuron.is_better_by_neuron(self):
+            return Polynomials(map(Polynomial.from_flint, by_neuron.outputs_by_neuron(self)))
         return super().polynomials()
 
     def coefficients(self) -> Matrix:
@@ -218,7 +214,12 @@ class Network(Weighted):
         """The outputs at a point: ``N([1, 2])`` or ``N(1, 2)``."""
         if self.ring is not ALGEBRAICS:
             return super().__call__(*point)
-        return [output(*point) for output in self.polynomials()]
+        given = point[0] if len(point) == 1 and is_array(point[0]) else point
+        values = read_vector(given, "the input")
+        if len(values) != self.architecture.widths[0] or any(map(is_symbolic, values)):
+            return super().__call__(values)
+        inputs = [QQ.element(value, f"input {i}") for i, value in enumerate(values, 1)]
+        return [QQ.export(constant_of(p)) for p in by_neuron.outputs_by_neuron(self, inputs)]
 
     def to_sympy(self) -> Any:
         """The outputs as a sympy column matrix.

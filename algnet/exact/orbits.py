@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import reduce
-from itertools import accumulate
+from itertools import accumulate, compress, count
 from math import comb
-from operator import add, mul
+from operator import add, itemgetter, mul
 from typing import Any, NamedTuple
 
 from flint import fmpq, fmpz, fmpz_poly
@@ -54,8 +54,7 @@ class Orbit(NamedTuple):
         if scale == 1:
             return self
         inverse, factor = 1 / scale, scale**power
-        weights = tuple(weight * factor for weight in self.weights)
-        return Orbit(weights, tuple(entry * inverse for entry in self.form), self.field)
+        return Orbit(_scaled(self.weights, factor), _scaled(self.form, inverse), self.field)
 
     def canonical(self, power: int) -> "Orbit":
         """One spelling for all scalings and generators: the form starts with 1."""
@@ -79,8 +78,8 @@ class Orbit(NamedTuple):
     def tidy(self, power: int) -> "Orbit":
         """A short spelling: coprime integers, or the canonical one in a small field."""
         if self.field is None:
-            pairs = zip(self.form, primitive(self.form), strict=True)
-            return self.divided(next(entry / abs(whole) for entry, whole in pairs if whole), power)
+            used = list(filter(None, self.form))
+            return self.divided(used[0] / abs(primitive(used)[0]), power)
         whole, degree = self.field.whole, self.field.degree
         bits = max(whole.height_bits(), *(e.top.numer().height_bits() for e in self.form))
         if degree > 2 and (degree**3 * bits > _TIDY_BITS or whole.is_cyclotomic()):
@@ -114,12 +113,15 @@ def rational_rows(orbits: Iterable[Orbit]) -> list[Any]:
 
 def merged(orbits: Iterable[Orbit]) -> list[Orbit]:
     """Terms with one form added up, those that vanish left out, in an order of their forms."""
-    totals: dict[tuple[Any, ...], tuple[Any, ...]] = {}
-    for weights, form, field in orbits:
-        known = totals.get((form, field))
-        totals[form, field] = tuple(map(add, known, weights)) if known else weights
-    kept = (Orbit(weights, *key) for key, weights in totals.items() if any(weights) and any(key[0]))
-    return sorted(kept, key=_order)
+    totals: dict[tuple[Any, ...], Orbit] = {}
+    for orbit in orbits:
+        key = (orbit.form, orbit.field) if orbit.field else _sparse_key(orbit.form)
+        if known := totals.get(key):
+            orbit = orbit._replace(weights=tuple(map(add, known.weights, orbit.weights)))
+        totals[key] = orbit
+    kept = [(key, orbit) for key, orbit in totals.items() if any(orbit.weights) and any(orbit.form)]
+    plain = sorted((pair for pair in kept if not pair[1].field), key=itemgetter(0))
+    return [orbit for _, orbit in plain] + sorted((o for _, o in kept if o.field), key=_order)
 
 
 class _Tidied(list[Orbit]):
@@ -186,11 +188,11 @@ def _conjugate_sums(orbit: Orbit, basis: Sequence[Any], power: int) -> list[Any]
 def _multinomial(terms: Sequence[tuple[fmpz_poly, Any]], power: int) -> dict[Any, fmpz_poly]:
     """A power of a sum of (coefficient, exponents), with the exponent of each term in turn."""
     size, degree = len(terms[0][1]), max(sum(exponents) for _, exponents in terms)
-    count = min(count_monomials(len(terms), power), count_monomials(size + 1, int(degree) * power))
+    most = min(count_monomials(len(terms), power), count_monomials(size + 1, int(degree) * power))
     length = power * max(c.degree() for c, _ in terms) + 1
     bits = power * (max(c.height_bits() for c, _ in terms) + (len(terms) * length).bit_length())
-    guarded.require_size(count, size, bits, "expanding conjugate terms")
-    require("memory", 2 * count * length * (8 + bits / 8), "expanding conjugate terms")
+    guarded.require_size(most, size, bits, "expanding conjugate terms")
+    require("memory", 2 * most * length * (8 + bits / 8), "expanding conjugate terms")
     partial = {(power, (0,) * size): fmpz_poly([1])}
     done: dict[Any, fmpz_poly] = defaultdict(fmpz_poly)
     for index, (coefficient, step) in enumerate(terms, 1):
@@ -209,10 +211,27 @@ def _multinomial(terms: Sequence[tuple[fmpz_poly, Any]], power: int) -> dict[Any
 
 
 def _times(vector: Sequence[Any], rows: Sequence[Sequence[fmpq]]) -> tuple[Any, ...]:
-    return tuple(sum(map(mul, vector, column)) for column in zip(*rows, strict=True))
+    zero, total = 0 * vector[0], None
+    for number, row in compress(zip(vector, rows, strict=True), vector):
+        total = total or [zero] * len(row)
+        for place in compress(count(), row):
+            total[place] += number * row[place]
+    return tuple(total or [zero] * len(rows[0]))
+
+
+def _scaled(vector: Sequence[Any], factor: Any) -> tuple[Any, ...]:
+    return tuple([entry and entry * factor for entry in vector])
+
+
+def _sparse_key(form: Sequence[fmpq]) -> tuple[Any, ...]:
+    """It sorts small entries first and zeros last, and spares ``fmpq``'s slow hash where it can."""
+    key: list[Any] = []
+    for place in compress(count(), form):
+        entry = form[place]
+        number = int(entry.p) if entry.q == 1 else entry
+        key += place, abs(number), number < 0
+    return (*key, len(form))
 
 
 def _order(orbit: Orbit) -> tuple[Any, ...]:
-    if orbit.field is None:
-        return 1, [(entry == 0, abs(entry), entry < 0) for entry in orbit.form]
-    return orbit.size, orbit.field.whole.coeffs(), [entry.coordinates() for entry in orbit.form]
+    return orbit.size, orbit.form[0].field.whole.coeffs(), [x.coordinates() for x in orbit.form]

@@ -12,16 +12,11 @@ from typing import Any, NamedTuple
 from flint import fmpq, fmpq_mat
 
 from algnet.errors import InputError
-from algnet.exact import guarded
-from algnet.exact.algebraic import ALGEBRAICS, AlgebraicNumber, conjugate
+from algnet.exact.algebraic import AlgebraicNumber, conjugate
 from algnet.exact.links import Link, linked
-from algnet.exact.names import numbered
 from algnet.exact.number_field import NumberField
-from algnet.exact.orbits import Orbit, combination, expand
-from algnet.exact.rings import QQ
-from algnet.networks.tables import Table, tables_of
-from algnet.networks.weighted import Weighted
-from algnet.progress import Progress
+from algnet.exact.orbits import Orbit
+from algnet.networks.tables import Table
 
 _NO_BLOCK = (
     "algebraic weights must belong to hidden neurons that come with all their conjugates, "
@@ -133,33 +128,6 @@ def _column(
     elements = (x.element if isinstance(x, AlgebraicNumber) else field(x) for x in weights)
     by_power = list(zip(*(element.coordinates() for element in elements), strict=True))
     return [linked([product(row, own) for own in by_power], field, root) for row in rows]
-
-
-def outputs_by_neuron(network: Weighted, point: Sequence[fmpq] | None = None) -> list[Any]:
-    """The outputs as FLINT's polynomials, which are constants if there is a ``point``.
-
-    Sizes are checked neuron by neuron, so that zero weights count as such.
-    """
-    design = network.architecture.design
-    tables = tables_of(design, network.elements)
-    blocks: list[list[Block]] = [[] for _ in design.degrees]
-    if network.ring is ALGEBRAICS:
-        stages = stages_of(tables, design.bias)
-        tables = [*(stage.incoming for stage in stages), stages[-1].outgoing]
-        blocks = [stage.blocks for stage in stages]
-    context = QQ.context(numbered("x", design.widths[0]))
-    values = list(context.gens() if point is None else map(context.constant, point))
-    one = [context.constant(1)] * design.bias
-    with Progress("Expanding", sum(design.widths[1:-1])) as progress:
-        for layer, power in enumerate(design.degrees):
-            basis, rows = values + one, progress.each(tables[layer])
-            values = [guarded.power(combination(row, basis), power) for row in rows]
-            if layer == len(blocks) - 1:
-                values = [combination(row, values + one) for row in tables[-1]]
-            if blocks[layer]:
-                sums = expand([block.orbit for block in blocks[layer]], basis, power, len(values))
-                values = [p + q for p, q in zip(values, sums, strict=True)]
-    return values if blocks else [combination(row, values + one) for row in tables[0]]
 
 
 def _split(incoming: Table, outgoing: Table) -> Stage:

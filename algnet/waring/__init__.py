@@ -16,14 +16,8 @@ from algnet.waring.ranks import (
     waring_decomposition,
     waring_rank,
 )
-from algnet.waring.tensors import (
-    CPTensor,
-    from_tensor,
-    khatri_rao,
-    sym_row,
-    symmetric_power,
-    to_tensor,
-)
+from algnet.waring.row_powers import khatri_rao, sym_row, symmetric_power
+from algnet.waring.tensors import CPTensor, from_tensor, to_tensor
 
 __all__ = [
     "AlgebraicForm",

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from math import prod
 from typing import Any
 
-from flint import fmpq_mat
+from flint import fmpq, fmpq_mat
 
 from algnet.errors import InputError, brief
 from algnet.exact import elimination
-from algnet.exact.monomials import monomials
 from algnet.exact.orbits import Orbit, combination, rational_rows
 from algnet.exact.polynomial import is_sequence
 from algnet.integers import whole_number
@@ -22,10 +21,12 @@ from algnet.sizes import require
 from algnet.waring import affine
 from algnet.waring.cases import Effort
 from algnet.waring.forms import Forms
+from algnet.waring.interpolation import by_translates
 from algnet.waring.linear import rank_bound
-from algnet.waring.powers import short_powers
+from algnet.waring.powers import Powers, short_powers
 
 _MOST_THOROUGH = 60
+_MOST_SEARCHED = 30
 
 
 def network_for(
@@ -63,7 +64,11 @@ def network_for(
 def first_layer(polynomials: Sequence[Any], bias: bool) -> Table:
     """The rows of linear or affine forms."""
     size = polynomials[0].context().nvars()
-    return [[p[e] for e in monomials(size, 1, up_to=bias)] for p in polynomials]
+    rows = [[fmpq(0)] * (size + bias) for _ in polynomials]
+    for row, polynomial in zip(rows, polynomials, strict=True):
+        for exponents, coefficient in polynomial.terms():
+            row[exponents.index(1) if any(exponents) else size] = coefficient
+    return rows
 
 
 def built(
@@ -83,23 +88,17 @@ def built(
         return [*([] for _ in degrees), offsets]
     power, context = degrees[-1], polynomials[0].context()
     forms = (affine.homogenised if bias else Forms)(rests, prod(degrees))
-    width, effort = forms.room, Effort.QUICK
-    if widths:
-        width = min(width, widths[-1] + bias)
-        if forms.room * forms.m <= _MOST_THOROUGH and forms.bits <= 100:
-            effort = Effort.RATIONAL if field == "rational" else Effort.FULL
-    found = short_powers(forms, power, field, randomness, width, effort)
+    found = _short_sum(forms, power, field, randomness, widths[-1] + bias if widths else None)
     if found is None:
         return None
     orbits, basis = found
     if bias:
         basis = [z.compose(*context.gens(), context.constant(1), ctx=context) for z in basis]
     varying = [j for j, z in enumerate(basis) if not z.is_constant()]
+    constant = [j for j, z in enumerate(basis) if z.is_constant()]
     neurons = []
     for orbit in orbits:
-        own = sum(
-            (x for j, x in enumerate(orbit.form) if basis[j].is_constant()), 0 * orbit.form[0]
-        )
+        own = sum((orbit.form[j] for j in constant), 0 * orbit.form[0])
         form = tuple(orbit.form[j] for j in varying)
         if any(form):
             neurons.append(orbit._replace(form=form + (own,) * bias))
@@ -118,6 +117,22 @@ def built(
     first, second = unfolded(neurons, len(polynomials))
     second = [row + offset for row, offset in zip(second, offsets, strict=True)]
     return joined(lower, [first, second], bias)
+
+
+def _short_sum(
+    forms: Forms, power: int, field: str, randomness: Randomness, width: int | None
+) -> Powers | None:
+    """The search is thorough only for small forms that have to fit a width."""
+    if width is None:
+        is_binary = forms.n == 2 and forms.degree == power > _MOST_SEARCHED
+        if is_binary and 0 < 2 * max(p.degrees()[0] for p in forms.polynomials) <= power:
+            # A search would save a term or two, at the price of far longer numbers.
+            return Powers(by_translates(forms), list(forms.context.gens()))
+        return short_powers(forms, power, field, randomness, forms.room, Effort.QUICK)
+    effort = Effort.QUICK
+    if forms.room * forms.m <= _MOST_THOROUGH and forms.bits <= 100:
+        effort = Effort.RATIONAL if field == "rational" else Effort.FULL
+    return short_powers(forms, power, field, randomness, min(forms.room, width), effort)
 
 
 def _inputs(neurons: Sequence[Orbit], basis: Sequence[Any]) -> tuple[list[Any], list[int]]:

@@ -139,7 +139,7 @@ class Recovery(Case):
     @cached_property
     def _border_floor(self) -> Bound:
         bound = self.catalecticant_bound
-        if self.is_settled():
+        if not self.effort or self.is_settled():
             return bound
         size, spectrum = self.spectrum
         if size < bound.value or (spectrum and not spectrum.commute):
@@ -155,7 +155,7 @@ class Recovery(Case):
     @cached_property
     def _floor(self) -> Bound:
         bound, rank = self._border_floor, self.catalecticant_bound.value
-        if self.is_settled():
+        if not self.effort or self.is_settled():
             return bound
         spectrum = self.spectrum[1]
         if spectrum and spectrum.commute and spectrum.distinct < spectrum.order:

@@ -1,106 +1,24 @@
-"""Forms and networks as tensors: equations (7) and (8) of Kileel, Trager and Bruna."""
+"""Forms and networks as tensors: equation (7) of Kileel, Trager and Bruna."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
-from itertools import product
+from itertools import combinations_with_replacement, compress, count
 from math import factorial, prod
-from operator import add
 from typing import Any
 
 from algnet.errors import InputError, brief
-from algnet.exact import guarded
+from algnet.exact.algebraic import ALGEBRAICS
 from algnet.exact.matrix import Matrix
-from algnet.exact.monomials import count_monomials, monomials
+from algnet.exact.monomials import monomials
 from algnet.exact.names import numbered, read_variables
+from algnet.exact.orbits import Orbit, expand
 from algnet.exact.polynomial import Polynomial, is_sequence
-from algnet.exact.rings import QQ, Monomial
+from algnet.exact.rings import QQ
 from algnet.exact.scalars import rational
-from algnet.integers import whole_number
-from algnet.sizes import require
-from algnet.waring.forms import read_forms
+from algnet.networks.blocks import stages_of
+from algnet.waring.forms import Forms, read_forms
+from algnet.waring.row_powers import khatri_rao, monomial_places, require_entries, sym_row
 
 _MOST_AXES = 64  # numpy's limit
-
-
-def khatri_rao(M: Any, r: Any) -> Matrix:
-    """The row-wise power: each row becomes its r-fold outer product, flattened.
-
-    >>> khatri_rao([[1, 2], [0, 3]], 2)
-    [1  2  2  4]
-    [0  0  0  9]
-    """
-    matrix, r = _matrix(M), whole_number(r, "the power r")
-    (height, width), ring = matrix.shape, matrix.ring
-    require("degree", r, "the Khatri-Rao power")
-    _require_entries(height, width, r, "the Khatri-Rao power", r * _bits(matrix))
-    entries = []
-    for row in _rows(matrix):
-        power = row
-        for digit in f"{r:b}"[1:]:
-            for factor in (power, row)[: 1 + int(digit)]:
-                power = [ring.multiply(a, b) for a in power for b in factor]
-        entries += power
-    return Matrix.from_elements(ring, (height, width**r), entries)
-
-
-def sym_row(M: Any, variables: Any, degree: Any) -> Matrix:
-    """Each row, a flattened tensor with ``degree`` axes, as the coefficients of its form.
-
-    ``variables`` is the length of an axis. The columns are in the order of ``N.coefficients()``.
-
-    >>> sym_row(khatri_rao([[1, 2]], 2), variables=2, degree=2)
-    [1  4  4]
-    """
-    matrix, count, degree = _matrix(M), _count(variables), whole_number(degree, "the degree")
-    require("degree", degree, "the rows")
-    if (count > 1 and degree > 64) or matrix.ncols() != count**degree:
-        raise InputError(
-            f"a tensor of degree {degree} in {count} variables has {count}^{degree} entries, "
-            f"but the rows have {matrix.ncols()}"
-        )
-    groups: dict[Monomial, list[int]] = {monomial: [] for monomial in monomials(count, degree)}
-    for column, monomial in enumerate(_exponents(count, degree)):
-        groups[monomial].append(column)
-    entries = [
-        reduce(add, map(row.__getitem__, group))
-        for row in _rows(matrix)
-        for group in groups.values()
-    ]
-    return Matrix.from_elements(matrix.ring, (matrix.nrows(), len(groups)), entries)
-
-
-def symmetric_power(M: Any, r: Any, variables: Any = None, degree: Any = 1) -> Matrix:
-    """Each row, the coefficients of a form of that degree, as those of its r-th power.
-
-    This is :func:`khatri_rao` and :func:`sym_row` in one step, with a column for each monomial
-    only. By default the rows are linear forms.
-
-    >>> symmetric_power([[1, 2]], 2)
-    [1  4  4]
-    >>> symmetric_power([[1, 0, 1]], 2, variables=2, degree=2)
-    [1  0  2  0  1]
-    """
-    matrix, r = _matrix(M), whole_number(r, "the power r")
-    degree, ring = whole_number(degree, "the degree"), matrix.ring
-    if variables is None and degree > 1:
-        raise InputError("for forms of degree 2 or more, give the number of variables")
-    count = _count(matrix.ncols() if variables is None else variables)
-    if matrix.ncols() != (needed := count_monomials(count, degree)):
-        raise InputError(
-            f"a form of degree {degree} in {count} variables has {needed:,} coefficients, "
-            f"but the rows have {matrix.ncols()}"
-        )
-    require("degree", r * degree, "the symmetric power")
-    require("memory", 100 * matrix.nrows() * count_monomials(count, r * degree), "the power")
-    context, target = ring.context(numbered("_", count)), monomials(count, r * degree)
-    gens, zero, entries = context.gens(), ring.element(0), []
-    basis = [prod(map(pow, gens, monomial)) for monomial in monomials(count, degree)]
-    for row in _rows(matrix):
-        form = guarded.add_all([z * ring.lift(c, context) for z, c in zip(basis, row, strict=True)])
-        terms = ring.terms(guarded.power(form, r))
-        entries += [terms.get(monomial, zero) for monomial in target]
-    return Matrix.from_elements(ring, (matrix.nrows(), len(target)), entries)
 
 
 def to_tensor(f: Any, variables: Any = None) -> Any:
@@ -112,31 +30,40 @@ def to_tensor(f: Any, variables: Any = None) -> Any:
     array([[1, Fraction(3, 2)],
            [Fraction(3, 2), 0]], dtype=object)
     """
+    array = _tensors(read_forms(f, variables))
+    return array if is_sequence(f) else array[0]
+
+
+def _tensors(forms: Forms) -> Any:
     import numpy
 
-    forms = read_forms(f, variables)
-    _require_entries(forms.m, forms.n, forms.degree, "the tensor", axes=True)
-    places, entries = list(_exponents(forms.n, forms.degree)), []
-    for polynomial in forms.polynomials:
-        values = {
-            monomial: QQ.export(c * prod(map(factorial, monomial)) / factorial(forms.degree))
-            for monomial, c in polynomial.terms()
-        }
-        entries += [values.get(monomial, 0) for monomial in places]
-    shape = (forms.m,) * is_sequence(f) + (forms.n,) * forms.degree
-    return numpy.array(entries, dtype=object).reshape(shape)
+    _require_array(forms.m, forms.n, forms.degree)
+    numbers = {
+        m: k for k, m in enumerate(combinations_with_replacement(range(forms.n), forms.degree))
+    }
+    values = numpy.zeros((forms.m, len(numbers)), dtype=object)
+    for row, polynomial in zip(values, forms.polynomials, strict=True):
+        for exponents, c in polynomial.terms():
+            used = [(i, int(exponents[i])) for i in compress(count(), exponents)]
+            orders = factorial(forms.degree) // prod(factorial(e) for _, e in used)
+            row[numbers[tuple(i for i, e in used for _ in range(e))]] = QQ.export(c / orders)
+    shape = (forms.m,) + (forms.n,) * forms.degree
+    return values[:, monomial_places(forms.n, forms.degree)].reshape(shape)
 
 
 def from_tensor(T: Any, variables: Any = None, outputs: bool = False) -> Any:
     """The form T · x ⊗ ... ⊗ x, in x1, ..., xn unless ``variables`` names them.
 
-    T need not be symmetric. With ``outputs``, its first axis runs over a list of forms.
+    T need not be symmetric. With ``outputs``, its first axis runs over a list of forms, as
+    it does for ``N.tensor()``.
 
     >>> from_tensor([[1, 3], [0, 0]], "x, y")
     x^2 + 3*x*y
     """
     import numpy
 
+    if isinstance(T, CPTensor):
+        T, outputs = T.to_array(), True
     array = numpy.array(T.tolist() if hasattr(T, "tolist") else T, dtype=object)
     axes = array.shape[1:] if outputs else array.shape
     if len(set(axes)) != 1 or not array.size:
@@ -151,7 +78,7 @@ def from_tensor(T: Any, variables: Any = None, outputs: bool = False) -> Any:
     support = monomials(axes[0], len(axes))
     forms = [
         Polynomial.from_flint(QQ.polynomial(names, dict(zip(support, row, strict=True))))
-        for row in _rows(sym_row(rows, axes[0], len(axes)))
+        for row in sym_row(rows, axes[0], len(axes)).flint.tolist()
     ]
     return forms if outputs else forms[0]
 
@@ -220,7 +147,13 @@ class CPTensor:
         >>> Architecture([2, 1, 1]).network([[[1, 2]], [["1/4"]]]).tensor().to_numpy()[1][0]
         array([[0.25]])
         """
-        return self.weights.astype(dtype), [factor.astype(dtype) for factor in self.factors]
+        try:
+            return self.weights.astype(dtype), [factor.astype(dtype) for factor in self.factors]
+        except (TypeError, OverflowError) as error:
+            hint = "; complex weights need to_numpy(complex)" * (
+                self.input_factor.ring is ALGEBRAICS
+            )
+            raise InputError(f"the weights do not fit that dtype: {error}{hint}") from None
 
     def to_array(self) -> Any:
         """The whole tensor, exactly.
@@ -229,9 +162,22 @@ class CPTensor:
         >>> Architecture([2, 1, 1]).network([[[1, 2]], [[3]]]).tensor().to_array().tolist()
         [[[3, 6], [6, 12]]]
         """
-        _require_entries(self.shape[0], self.shape[1], self.order, "the tensor", axes=True)
+        _require_array(self.shape[0], self.shape[1], self.order)
+        if self.input_factor.ring is ALGEBRAICS:
+            return _tensors(self._forms())
         flat = self.output_factor @ khatri_rao(self.input_factor.T, self.order)
         return flat.__array__().reshape(self.shape)
+
+    def _forms(self) -> Forms:
+        """With a trace for each block, as numbers at different roots have no sum."""
+        rows = (m.tolist() for m in (self.input_factor.T, self.output_factor))
+        (stage,) = stages_of(
+            [[list(map(ALGEBRAICS.element, r)) for r in own] for own in rows], False
+        )
+        plain = map(Orbit, zip(*stage.outgoing, strict=True), map(tuple, stage.incoming))
+        orbits = [*plain, *(block.orbit for block in stage.blocks)]
+        gens = QQ.context(numbered("x", self.shape[1])).gens()
+        return Forms(expand(orbits, gens, self.order, self.shape[0]), self.order)
 
     def __getitem__(self, index: int) -> Any:
         return (self.weights, self.factors)[index]
@@ -255,41 +201,9 @@ class CPTensor:
         return f"${self._latex_()}$"
 
 
-def _matrix(source: Any) -> Matrix:
-    return source if isinstance(source, Matrix) else Matrix(source)
-
-
-def _rows(matrix: Matrix) -> list[list[Any]]:
-    entries, width = matrix.elements(), matrix.ncols()
-    return [entries[row * width : (row + 1) * width] for row in range(matrix.nrows())]
-
-
-def _bits(matrix: Matrix) -> float:
-    return guarded.height(matrix.elements()) if matrix.ring == QQ else 0
-
-
-def _count(variables: Any) -> int:
-    if isinstance(variables, str | Sequence):
-        variables = len(read_variables(variables))
-    return whole_number(variables, "the number of variables")
-
-
-def _exponents(variables: int, degree: int) -> Iterator[Monomial]:
-    """The monomial of each entry of a flattened tensor."""
-    for indices in product(range(variables), repeat=degree):
-        exponents = [0] * variables
-        for index in indices:
-            exponents[index] += 1
-        yield tuple(exponents)
-
-
-def _require_entries(
-    rows: int, length: int, degree: int, job: str, bits: float = 0, axes: bool = False
-) -> None:
-    entries = rows * length ** min(degree, 200)
-    require("terms", entries, job)
-    guarded.require_size(entries, length * axes, bits, job)
-    if axes and degree >= _MOST_AXES:
+def _require_array(outputs: int, length: int, degree: int) -> None:
+    require_entries(outputs, length, degree, "the tensor")
+    if degree >= _MOST_AXES:
         raise InputError(
             f"a numpy array has at most {_MOST_AXES} axes, too few for degree {degree}"
         )

@@ -124,3 +124,19 @@ def test_bad_blocks(change, cause):
 def test_bad_input(call, cause):
     with pytest.raises(InputError, match=cause):
         call(Architecture([2, 2, 1]).random_network(1))
+
+
+@pytest.mark.parametrize("bias", [False, True])
+def test_high_powers_of_binary_forms_expand_by_moments(bias):
+    A, draw = Architecture([2 - bias, 9, 2], r=100, bias=bias), random.Random(1)
+    values = [draw.choice([0, 1, -6, "2/3", "-9/4", 10]) for _ in range(A.num_parameters())]
+    N = Network.from_values(A, A.random_network().ring, values)
+    assert [p.flint for p in N.polynomials()] == N.expansion().outputs()
+
+
+def test_an_algebraic_network_reads_its_input_like_any_other():
+    N = algebraic()
+    assert N("1/2", 3) == N([0.5, 3]) == [QUINTIC(Fraction(1, 2), 3)]
+    assert N(["s", 1]) == [QUINTIC.subs(x1="s", x2=1)]
+    with pytest.raises(InputError, match="2 inputs, not 3"):
+        N([1, 2, 3])

@@ -100,7 +100,7 @@ def test_proofs_that_nothing_comes_close(widths, r, f, cause):
 def test_undecided_is_no_refusal(random_form):
     """Both architectures fill, so almost every form has weights."""
     for A, f in [
-        (Architecture([3, 6, 1], r=4), random_form(3, 4)),
+        (Architecture([5, 15, 1], r=4), random_form(5, 4)),
         (Architecture([2, 2, 2, 1], r=2), random_form(2, 4)),
     ]:
         assert A.approximates(f)
@@ -176,3 +176,14 @@ def test_degrees_and_biases_on_request():
     for f, options in [("x^3", {"bias": False}), ("x^7", {"r": [2, 3]}), ("x^2", {"r": 1})]:
         with pytest.raises(InputError):
             Network.from_polynomials(f, **options)
+
+
+@pytest.mark.parametrize(
+    ("f", "r"), [(["x1^5 + 1"], 101), (["x1^20 - x1/3", "7", "x1"], 40), (["x1^3*x2^37"], 40)]
+)
+def test_low_degrees_from_a_high_power_have_short_weights(f, r):
+    """Finite differences divide by about r!, which has under 7 r bits here."""
+    N = Network.from_polynomials(f, r=r)
+    assert N.polynomials() == list(map(Polynomial, f))
+    assert N.architecture.widths[1] <= r + 1
+    assert max(weight.denominator for weight in N.parameters()).bit_length() < 7 * r

@@ -1,4 +1,6 @@
 import pickle
+from fractions import Fraction
+from math import comb
 
 import numpy as np
 import pytest
@@ -24,8 +26,9 @@ def test_equation_8(N):
     assert sym_row(full, inputs, degree) == short == N.coefficients()
 
 
-def test_khatri_rao_is_the_kronecker_power_of_each_row():
-    M = np.arange(6).reshape(2, 3)
+@pytest.mark.parametrize("rows", [2, 7])
+def test_khatri_rao_is_the_kronecker_power_of_each_row(rows):
+    M = np.arange(3 * rows).reshape(rows, 3)
     assert khatri_rao(M, 3).tolist() == [np.kron(np.kron(row, row), row).tolist() for row in M]
 
 
@@ -41,7 +44,7 @@ def test_equation_7():
     T = np.einsum("r,ar,ir,jr,kr->aijk", weights, *factors)
     assert (N.tensor().to_array() == T).all()
     assert (to_tensor(N.polynomials()) == T).all()
-    assert from_tensor(T, outputs=True) == N.polynomials()
+    assert from_tensor(T, outputs=True) == from_tensor(N.tensor()) == N.polynomials()
     assert pickle.loads(pickle.dumps(N.tensor())) == N.tensor()
 
 
@@ -64,3 +67,35 @@ def test_a_tensor_is_symmetrised():
 def test_bad_input(call, cause):
     with pytest.raises(InputError, match=cause):
         call()
+
+
+@pytest.mark.parametrize("entry", [3, -(2**20), 2**21 - 1, 2**31, 2**62, 10**40, Fraction(7, 9)])
+@pytest.mark.parametrize(("r", "copies"), [(1, 2), (2, 1), (2, 2), (3, 1), (3, 2), (13, 1)])
+def test_powers_on_both_sides_of_a_machine_word(entry, r, copies):
+    M = [[entry, -entry], [0, 1], [entry, entry]] * copies
+    binomials = [[comb(r, k) * a ** (r - k) * b**k for k in range(r + 1)] for a, b in M]
+    assert symmetric_power(M, r).tolist() == binomials
+    assert sym_row(khatri_rao(M, r), 2, r).tolist() == binomials
+    assert sym_row([[entry] * 4], 2, 2).tolist() == [[entry, 2 * entry, entry]]
+
+
+@pytest.mark.parametrize("modulus", [None, 5, 2**89 - 1])
+def test_the_symmetric_power_expands_each_row(modulus):
+    A = Architecture([4, 3, 3], r=5)
+    first = A.random_network(seed=1, modulus=modulus).weights[0]
+    N = A.network([first, np.eye(3, dtype=int)], modulus=modulus)
+    assert symmetric_power(first, 5) == sym_row(khatri_rao(first, 5), 4, 5) == N.coefficients()
+
+
+def test_algebraic_factors_give_a_rational_tensor():
+    f = "x^3 - 3xy^2 + 5z^3"
+    T = Architecture([3, 4, 1], r=3).represent(f).tensor()
+    whole = np.einsum("r,ar,ir,jr,kr->aijk", *T.to_numpy(complex)[:1], *T.to_numpy(complex)[1])
+    assert (T.to_array() == to_tensor([f])).all()
+    assert np.allclose(whole, T.to_array().astype(float))
+
+
+def test_factors_that_are_no_floats():
+    for N in (NETWORKS[3], Architecture([2, 2, 1], r=3).represent("x^3 - 3xy^2")):
+        with pytest.raises(InputError, match="dtype"):
+            N.tensor().to_numpy()
