@@ -1,31 +1,37 @@
 """Sawtooth functions against sympy, against Fraction, and against themselves at ten times the size.
 
-Name parts to run only those: python -m benchmarks.sawtooth sympy iterate network scaling lazy
+Name parts to run only those: python -m benchmarks.sawtooth peers scaling large errors plots
 """
 
+import gc
 import sys
 import time
 import tracemalloc
 from bisect import bisect_left, bisect_right
 from fractions import Fraction
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, repeat
+from operator import add, mul
 
 import numpy as np
 import sympy
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
 
 from algnet.sawtooth import (
+    Sawtooth,
     SawtoothNetwork,
     alternating_points,
     boosted_sum,
+    identity,
     mirror,
+    plot,
+    plot_classifier,
     separation,
     stump,
     tent,
     zigzag,
 )
-from algnet.sawtooth.arithmetic import compose
-from algnet.sawtooth.knots import packed
 from benchmarks.harness import print_table, seconds, show_ratio, show_time
 
 HEADER = ("Task", "Peer", "Peer's time", "algnet", "Ratio")
@@ -42,33 +48,26 @@ def row(task, peer, theirs, ours):
 
 
 def against_sympy():
+    """Branch by branch: ``subs`` of the whole function and ``piecewise_fold`` is far slower."""
     x = sympy.Symbol("x", real=True)
     f = mirror.to_sympy(x)
 
-    def substituted(g):
-        return sympy.piecewise_fold(f.subs(x, g))
-
-    def by_branches(g):
-        return sympy.Piecewise(*[(g.subs(x, line), condition) for line, condition in f.args])
+    def composed(g):
+        branches = [(g.subs(x, line), condition) for line, condition in f.args]
+        return sympy.piecewise_fold(sympy.Piecewise(*branches))
 
     def with_intervals():
-        g = sympy.piecewise_fold(by_branches(sympy.piecewise_fold(by_branches(f))))
+        g = composed(composed(f))
         g.as_expr_set_pairs(sympy.Reals)
         return g
 
     f.as_expr_set_pairs(sympy.Reals)  # loads sympy's modules
     ours = seconds(lambda: list(mirror.iterate(3).pieces()))
-    rows = []
-    for name, job in {
-        "sympy: `subs` and `piecewise_fold`": lambda: substituted(substituted(f)),
-        "sympy: branch by branch, then `as_expr_set_pairs`": with_intervals,
-    }.items():
-        sympy.core.cache.clear_cache()
-        g, theirs = once(job)
-        for point in (Fraction(i, 7) for i in range(1, 4)):
-            assert g.subs(x, point) == mirror.iterate(3)(point)
-        rows.append(row("All pieces", name, theirs, ours))
-    print_table("The third iterate", HEADER, rows)
+    sympy.core.cache.clear_cache()
+    g, theirs = once(with_intervals)
+    for point in (Fraction(i, 7) for i in range(1, 4)):
+        assert g.subs(x, point) == mirror.iterate(3)(point)
+    return row("`list(pieces())` of the third iterate", "sympy's `Piecewise`", theirs, ours)
 
 
 def textbook_iterate(k):
@@ -89,30 +88,40 @@ def textbook_iterate(k):
     return pieces
 
 
-def own_iterate_on_fractions():
-    """algnet's own routine and order of composition, with Fraction for gmpy2's rationals."""
-    xs, ys = ([Fraction(y, 2) for y in column] for column in ((0, 1, 2), (0, 2, 0)))
-    f = seventh = packed(xs, [ys], (ys[0], ys[0]), (ys[0], ys[0]))
+def fraction_compose(outer, inner):
+    """algnet's composition, of breakpoints, slopes and intercepts, for laps onto [0, 1]."""
+    (knots, slopes, intercepts), result, scaled = outer, ([], [], []), {}
+    for x, a, b in zip([*inner[0], None], *inner[1:], strict=True):
+        order, shift = 1 if a > 0 else -1, -b / a
+        if a not in scaled:  # laps of one slope share these
+            scaled[a] = [y / a for y in knots[::order]], [a * s for s in slopes[::order]]
+        result[0].extend([y + shift for y in scaled[a][0]] + [x] * (x is not None))
+        result[1].extend(scaled[a][1])
+        result[2].extend(map(add, map(mul, slopes[::order], repeat(b)), intercepts[::order]))
+    return result
+
+
+def fraction_iterate():
+    """The 20th iterate in algnet's order: blocks of 7, 7 and 6 maps, joined from the outside in."""
+    f = seventh = [Fraction(1, 2)], [Fraction(2), Fraction(-2)], [Fraction(0), Fraction(2)]
     for _ in range(6):
-        sixth, seventh = seventh, compose(f, seventh)
-    return compose(compose(sixth, seventh), seventh)
+        sixth, seventh = seventh, fraction_compose(seventh, f)
+    xs, slopes, intercepts = fraction_compose(fraction_compose(sixth, seventh), seventh)
+    return list(zip([Fraction(0), *xs], slopes, intercepts, strict=True))
+
+
+def read_pieces(pieces):
+    return [(piece.left, piece.slope, piece.intercept) for piece in pieces]
 
 
 def against_fraction_iterate():
-    ours = seconds(lambda: mirror.iterate(20).pieces(), 1)
-    wrapped = seconds(lambda: list(mirror.iterate(20).pieces()))
-    listed, same = once(own_iterate_on_fractions)
-    assert len(listed.xs) == 2**20 + 1
-    del listed
-    pieces, textbook = once(partial(textbook_iterate, 20))
-    last = mirror.iterate(20).pieces(0, 1)[-1]
-    assert (len(pieces), pieces[-1]) == (2**20, (last.left, last.slope, last.intercept))
-    rows = [
-        row("`pieces()`", "algnet's routine on Fraction", same, ours),
-        row("`pieces()`", "step by step on Fraction", textbook, ours),
-        row("`list(pieces())`", "step by step on Fraction", textbook, wrapped),
-    ]
-    print_table("The 20th iterate", HEADER, rows)
+    ours = seconds(lambda: list(mirror.iterate(20).pieces()), 1)
+    gc.disable()  # algnet pauses the collector while it makes objects, so the peer gets that too
+    theirs = seconds(fraction_iterate)
+    assert fraction_iterate() == read_pieces(mirror.iterate(20).pieces(0, 1))
+    gc.enable()
+    task = "`list(pieces())` of the 20th iterate"
+    return row(task, "the same composition on Fraction", theirs, ours)
 
 
 def fraction_breakpoints(weights, biases, a, b):
@@ -162,11 +171,13 @@ def against_fraction_network():
     xs, theirs = once(partial(fraction_breakpoints, *problem))
     assert along_line(*problem) == xs
     ours = seconds(partial(along_line, *problem), 1)
-    task = f"Width 64, depth 8: {len(xs) + 1} regions"
-    rows = [row(task, "the same propagation on Fraction", theirs, ours)]
-    xs, ours = once(partial(along_line, *random_network([784, 256, 256, 256, 10])))
-    rows.append((f"784, 256, 256, 256, 10: {len(xs) + 1} regions", "-", "-", show_time(ours), "-"))
-    print_table("A ReLU network with float32 weights, along a line", HEADER, rows)
+    task = f"The {len(xs) + 1} regions along a line, at width 64 and depth 8, float32"
+    return row(task, "the same propagation on Fraction", theirs, ours)
+
+
+def peers():
+    rows = [against_sympy(), against_fraction_iterate(), against_fraction_network()]
+    print_table("Side by side", HEADER, rows)
 
 
 def peak_memory(job):
@@ -180,7 +191,9 @@ def peak_memory(job):
 
 def scaling():
     tasks = {
-        "Composition": lambda n: partial(lambda f: f(zigzag(100)).pieces(), zigzag(n // 100)),
+        "Composition, `list(pieces())`": lambda n: partial(
+            lambda f: list(f(zigzag(100)).pieces()), zigzag(n // 100)
+        ),
         "Sum": lambda n: partial(zigzag(n // 2).__add__, zigzag(n // 2 + 1)),
         "Boosted stumps": lambda n: partial(boosted_sum, [stump(i) for i in range(n // 10)]),
     }
@@ -194,29 +207,78 @@ def scaling():
     print_table("Ten times the pieces", header, rows)
 
 
-def lazy():
-    points = alternating_points(2**1000)
+def timings(title, tasks):
+    rows = [(name, show_time(seconds(job, 0.2))) for name, job in tasks.items()]
+    print_table(title, ("Task", "algnet"), rows)
+
+
+def large():
+    problem = random_network([784, 256, 256, 256, 10])
     tasks = {
-        "Pieces of `mirror.iterate(1000)`": lambda: mirror.iterate(1000).num_pieces(),
-        "Pieces of a tent of height 9/10, iterated 1,000 times": lambda: (
+        "Pieces of `mirror.iterate(1000)`, counted": lambda: mirror.iterate(1000).num_pieces(),
+        "The same for a tent of height 9/10": lambda: (
             tent("1/2", "9/10").iterate(1000).num_pieces()
         ),
-        "Error of `zigzag(3).iterate(1000)` on 2^1000 points": lambda: (
-            zigzag(3).iterate(1000).classification_error(points)
+        "`pieces()` of the 20th iterate, without `list`": lambda: mirror.iterate(20).pieces(),
+        "The same, and each left end, slope and intercept read": lambda: read_pieces(
+            mirror.iterate(20).pieces()
         ),
-        "`separation(1000, 8, 3)`": lambda: separation(1000, 8, 3),
+        "Regions along a line, at widths 784, 256, 256, 256, 10": partial(along_line, *problem),
     }
-    rows = [(name, show_time(seconds(job, 0.2))) for name, job in tasks.items()]
-    print_table("Without listing", ("Task", "algnet"), rows)
+    timings("Other large jobs", tasks)
 
 
-PARTS = {
-    "sympy": against_sympy,
-    "iterate": against_fraction_iterate,
-    "network": against_fraction_network,
-    "scaling": scaling,
-    "lazy": lazy,
-}
+def shifted(m, phase):
+    """The zigzag x ↦ d(m·x + phase) on [0, 1], where d is the distance to an even integer."""
+    f = zigzag(m + 1)((m * identity + phase) / (m + 1))
+    return Sawtooth.from_points([(x, f(x)) for x in (0, *f.breakpoints(0, 1), 1)])
+
+
+def errors():
+    def error(f, k, n=2**1000):
+        return lambda: f.iterate(k).classification_error(alternating_points(n))
+
+    by_hand = Sawtooth.from_points([(0, 1), ("1/3", 0), ("2/3", 1), (1, 0)], -3, -3)
+    tasks = {
+        "`separation(1000, 8, 3)`": lambda: separation(1000, 8, 3),
+        "`zigzag(3)`, k = 1,000": error(zigzag(3), 1000),
+        "`zigzag(3)`, k = 10,000, on 2^10,000 points": error(zigzag(3), 10**4, 2**10**4),
+        "Three laps with sloped ends, after 2x − 1/3, k = 1,000": error(
+            by_hand.iterate(1000)(2 * identity - "1/3"), 1
+        ),
+        "d(3x + 1/2), k = 1,000": error(shifted(3, "1/2"), 1000),
+        "d(3x + 1/7), k = 1,000, on 3^1000 points": error(shifted(3, "1/7"), 1000, 3**1000),
+        "d(2x + 1/100), k = 1,000": error(shifted(2, "1/100"), 1000),
+        "d(3x + 1/7), k = 22": error(shifted(3, "1/7"), 22),
+    }
+    timings("The error on alternating points: 2^1000 of them, unless stated", tasks)
+
+
+def plots():
+    """Each is drawn to pixels. The listed function has random heights."""
+    figure = Figure()
+    canvas = FigureCanvasAgg(figure)
+
+    def drawn(draw, *arguments):
+        figure.clear()
+        draw(*arguments, ax=figure.subplots())
+        canvas.draw()
+
+    heights = np.random.default_rng(0).random(10**6 + 1).tolist()
+    listed = Sawtooth.from_points(list(enumerate(heights)))
+    tasks = {
+        "`plot` of `mirror.iterate(20)`": lambda: drawn(plot, mirror.iterate(20)),
+        "`plot_classifier` of it, with 2^20 alternating points": lambda: drawn(
+            plot_classifier, mirror.iterate(20), alternating_points(2**20)
+        ),
+        "`plot` of a million listed pieces": partial(drawn, plot, listed),
+        "`plot_classifier` of them": partial(drawn, plot_classifier, listed),
+    }
+    drawn(plot, mirror)  # loads the fonts
+    timings("Plots of a million pieces", tasks)
+
+
+PARTS = {part.__name__: part for part in (peers, scaling, large, errors, plots)}
 
 
 def main(names=()):

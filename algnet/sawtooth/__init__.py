@@ -20,8 +20,9 @@ from algnet.sawtooth.catalogue import (
     zigzag,
 )
 from algnet.sawtooth.constructions import extremal_network, mirror_network, shallow_network
+from algnet.sawtooth.counts import PieceCounts
 from algnet.sawtooth.function import Sawtooth
-from algnet.sawtooth.network import PieceCounts, SawtoothNetwork
+from algnet.sawtooth.network import SawtoothNetwork
 from algnet.sawtooth.optimal import BestClassifier, best_classifier, fewest_mistakes
 from algnet.sawtooth.pieces import Interval, Listing, Piece
 from algnet.sawtooth.plots import figure_1, figure_2, plot, plot_classifier, plot_points

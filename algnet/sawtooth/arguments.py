@@ -1,13 +1,14 @@
 """Users' numbers and lists as gmpy2 rationals, and those back as Python's numbers and text."""
 
 import math
-from collections.abc import Mapping, Set
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any
 
 from gmpy2 import mpfr, mpq
 
 from algnet.errors import InputError, brief
+from algnet.exact import lists
 from algnet.exact.scalars import rational, to_latex, to_python
 
 Rational = Any  # an mpq; at the end of an interval, also an infinite float
@@ -17,6 +18,7 @@ Exact = int | Fraction
 ZERO, HALF, ONE = mpq(0), mpq(1, 2), mpq(1)
 INFINITY = math.inf
 WHOLE_LINE: Window = (-INFINITY, INFINITY)
+_MOST_AXES = 4  # of nested lists: batch, channel, row and column
 
 
 def number(value: Any, name: str) -> Rational:
@@ -30,10 +32,8 @@ def number(value: Any, name: str) -> Rational:
 
 
 def is_list(value: Any) -> bool:
-    """Whether ``value`` holds items in an order, as a list, an array or a tensor does."""
-    if isinstance(value, str | bytes | Mapping | Set) or getattr(value, "ndim", 1) == 0:
-        return False
-    return any(hasattr(value, name) for name in ("__iter__", "__len__", "tolist"))
+    """Here an iterator is a list too, since each is read once."""
+    return lists.is_list(value, sized=False)
 
 
 def items(value: Any, name: str) -> list[Any]:
@@ -41,7 +41,10 @@ def items(value: Any, name: str) -> list[Any]:
     if not is_list(value):
         raise InputError(f"{name} must be a list, not {brief(value)}")
     if hasattr(value, "detach"):
-        value = value.detach()
+        try:
+            return (value.to_dense() if hasattr(value, "to_dense") else value).detach().tolist()
+        except (RuntimeError, ValueError) as error:  # as on PyTorch's meta device
+            raise InputError(f"cannot read the numbers in {name}: {error}") from None
     if hasattr(value, "to_numpy"):  # a pandas table, whose own iteration gives its header
         value = value.to_numpy(dtype=object)
     return list(value.tolist() if hasattr(value, "tolist") else value)
@@ -62,6 +65,25 @@ def vector(values: Any, name: str) -> tuple[Rational, ...]:
         if len(rows) == 1 or all(len(row) == 1 for row in rows):
             entries = [entry for row in rows for entry in row]
     return numbers(entries, name)
+
+
+def flattened(values: Any, name: str) -> tuple[Rational, ...]:
+    """From a number, or an array of any shape in the order of its rows."""
+    if not is_list(values):
+        return (number(values, name),)
+    entries = items(values, name)
+    for _ in range(getattr(values, "ndim", _MOST_AXES) - 1):
+        if entries and is_list(entries[0]):
+            entries = [entry for row in entries for entry in _row(row)]
+    return numbers(entries, name)
+
+
+def increasing(values: Any, name: str) -> tuple[Rational, ...]:
+    xs = numbers(values, name)
+    for a, b in pairwise(xs):
+        if a >= b:
+            raise InputError(f"{name} must increase strictly, but {show(b)} follows {show(a)}")
+    return xs
 
 
 def pairs(values: Any, name: str, shape: str) -> list[Any]:

@@ -2,15 +2,16 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, lru_cache
 from itertools import pairwise, repeat
 from operator import add, gt, itemgetter, lt
 from typing import TypeVar
 
 from algnet.errors import InputError
 from algnet.sawtooth.arguments import INFINITY, ONE, ZERO, Rational, Window, is_infinite
+from algnet.sawtooth.collector import makes_no_cycles
 from algnet.sawtooth.knots import (
     RELU,
+    Column,
     Knots,
     Line,
     from_lines,
@@ -22,6 +23,7 @@ from algnet.sawtooth.knots import (
 T = TypeVar("T")
 
 
+@makes_no_cycles
 def combine(terms: Iterable[tuple[Rational, Knots]], constant: Rational = ZERO) -> Knots:
     """``constant`` plus a linear combination, in one sweep over all the breakpoints."""
     slope, intercept = ZERO, constant
@@ -65,27 +67,38 @@ def combine(terms: Iterable[tuple[Rational, Knots]], constant: Rational = ZERO) 
     return packed(xs, columns, head, (slope, y - slope * last))
 
 
-def compose(outer: Knots, inner: Knots) -> Knots:
-    """``outer ∘ inner``, after a pass that counts its pieces."""
+def _passes(outer: Knots, inner: Knots) -> tuple[Column, Column, list[int], list[int]]:
+    """For each piece of inner: its end heights, and the range of outer's breakpoints between."""
     starts = (height(inner.head, -INFINITY), *inner.rights)
     ends = (*inner.lefts, height(inner.tail, INFINITY))
     knots = outer.xs
-    # The breakpoints of outer that each piece of inner passes over.
     firsts = [bisect_right(knots, u if u < v else v) for u, v in zip(starts, ends, strict=True)]
     lasts = [bisect_left(knots, v if u < v else u) for u, v in zip(starts, ends, strict=True)]
-    passed = sum([b - a for a, b in zip(firsts, lasts, strict=True) if a < b])
-    if passed > 64:
+    return starts, ends, firsts, lasts
+
+
+def _total(firsts: Sequence[int], lasts: Sequence[int]) -> int:
+    return sum([b - a for a, b in zip(firsts, lasts, strict=True) if a < b])
+
+
+def num_passed(outer: Knots, inner: Knots) -> int:
+    """How many breakpoints ``outer`` adds to those of ``inner`` in their composition."""
+    return _total(*_passes(outer, inner)[2:])
+
+
+def compose(outer: Knots, inner: Knots) -> Knots:
+    """``outer ∘ inner``, after a pass that counts its pieces."""
+    starts, ends, firsts, lasts = _passes(outer, inner)
+    knots = outer.xs
+    if len(knots) * len(starts) > 64 and (passed := _total(firsts, lasts)) > 64:
         require_pieces(passed + 1, outer.digits() + inner.digits())
 
     continuous = outer.is_continuous() and inner.is_continuous()
     sources = [outer.values] if continuous else [outer.lefts, outer.values, outer.rights]
     xs: list[Rational] = []
     columns: list[list[Rational]] = [[] for _ in sources]
-    outer_line = cache(outer.line)
-
-    @lru_cache(maxsize=4)  # the laps of a zigzag differ only by a shift
-    def scaled(slope: Rational, first: int, last: int) -> list[Rational]:
-        return [x / slope for x in knots[first:last][:: 1 if slope > 0 else -1]]
+    outer_lines: dict[int, Line] = {}
+    scaled: dict[tuple[Rational, int, int], list[Rational]] = {}  # laps differ only by a shift
 
     for index, (first, last) in enumerate(zip(firsts, lasts, strict=True)):
         if first < last:
@@ -94,7 +107,11 @@ def compose(outer: Knots, inner: Knots) -> Knots:
             if last - first == 1:
                 xs.append((knots[first] - intercept) / slope)
             else:
-                xs += map(add, scaled(slope, first, last), repeat(-intercept / slope))
+                if (key := (slope, first, last)) not in scaled:
+                    if len(scaled) == 4:
+                        scaled.clear()
+                    scaled[key] = [x / slope for x in knots[first:last][::order]]
+                xs += map(add, scaled[key], repeat(-intercept / slope))
             for column, source in zip(columns, sources[::order], strict=True):
                 column += source[first:last][::order]
         if index == len(inner.xs):
@@ -102,7 +119,9 @@ def compose(outer: Knots, inner: Knots) -> Knots:
         y = inner.values[index]
         place = bisect_left(knots, y)
         if ends[index] == y == starts[index + 1] and (place == len(knots) or knots[place] != y):
-            slope, intercept = outer_line(place)
+            if place not in outer_lines:
+                outer_lines[place] = outer.line(place)
+            slope, intercept = outer_lines[place]
             if not slope:
                 continue
             heights: Sequence[Rational] = (slope * y + intercept,) * 3

@@ -7,7 +7,7 @@ germ, and few of these differ. So it is enough to push their multiplicities forw
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -27,13 +27,19 @@ class _End(NamedTuple):
 
 
 class Census:
-    """The images and germs of a composition on a closed window, with their multiplicities."""
+    """The images and germs of a composition on a closed window, with their multiplicities.
 
-    def __init__(self, window: Window) -> None:
+    In place of the window there may be open intervals, each with a multiplicity.
+    """
+
+    def __init__(self, window: Window | Mapping[Window, int]) -> None:
         # Shapes get numbers, because hashing long rationals costs more than all the rest.
         self.shapes: list[Any] = []
         self._numbers: dict[Any, int] = {}
         self._moves: dict[int, _Moves] = {}
+        if isinstance(window, Mapping):
+            self._counts = {self.number(shape): mpz(count) for shape, count in window.items()}
+            return
         ends = zip(window, (ONE, -ONE), strict=True)
         shapes = [_End(Germ(x, ZERO, x, x, rate)) for x, rate in ends if not is_infinite(x)]
         self._counts = {self.number(shape): mpz(1) for shape in (window, *shapes)}
@@ -135,7 +141,7 @@ def _image(line: tuple[Rational, Rational], window: Window) -> Window:
     return ends if line[0] > 0 else ends[::-1]
 
 
-def census_of(stages: Sequence[Knots], window: Window) -> Census:
+def census_of(stages: Sequence[Knots], window: Window | Mapping[Window, int]) -> Census:
     census = Census(window)
     with Progress("Counting pieces", len(stages)) as progress:
         for stage in progress.each(stages):
@@ -146,6 +152,11 @@ def census_of(stages: Sequence[Knots], window: Window) -> Census:
 def count_pieces(stages: Sequence[Knots], window: Window) -> int:
     """The pieces of the composition, whose first stage acts first."""
     return census_of(stages[:-1], window).num_pieces(stages[-1:])
+
+
+def count_cuts(stages: Sequence[Knots], intervals: Mapping[Window, int]) -> int:
+    """The cuts between its pieces within open intervals, each taken so many times."""
+    return census_of(stages[:-1], intervals).num_pieces(stages[-1:]) - 1
 
 
 def steepest(stages: Sequence[Knots], window: Window) -> Rational:

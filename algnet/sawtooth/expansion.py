@@ -6,35 +6,59 @@ from contextlib import suppress
 
 from algnet.errors import LimitError
 from algnet.progress import Progress
-from algnet.sawtooth.arguments import Window
+from algnet.sawtooth.arguments import WHOLE_LINE, Window
 from algnet.sawtooth.arithmetic import compose
 from algnet.sawtooth.census import count_pieces
 from algnet.sawtooth.knots import Knots, clamp, require_pieces
+from algnet.sawtooth.pieces import Partition
 
 _BLOCK = 64
+_FEWEST_ROWS = 10**4
 _HARMLESS = 10**5
 
 
 def expand(stages: Sequence[Knots], window: Window) -> Knots:
     """A listed function that agrees with the composition on the closed window."""
+    return stages[0] if len(stages) == 1 else _joined(_blocks(stages, window))
+
+
+def partition(stages: Sequence[Knots], window: Window) -> Partition:
+    """The pieces of the composition on the closed window."""
     if len(stages) == 1:
-        return stages[0]
+        return Partition(stages, window)
+    blocks = _blocks(stages, window)
+    # Arrays pay where a piece of a block stands for many of the result.
+    worthwhile = max(_FEWEST_ROWS, _BLOCK * sum(len(block.xs) for block in blocks))
+    if may_exceed(blocks, worthwhile) and all(block.is_continuous() for block in blocks):
+        from algnet.sawtooth.tables import TablePartition, tabulate
+
+        if table := tabulate(blocks):
+            return TablePartition(table, window)
+    return Partition([_joined(blocks)], window)
+
+
+def _blocks(stages: Sequence[Knots], window: Window) -> list[Knots]:
+    """The composition as a few short maps, each cut down to the values that reach it."""
     if len(stages) > 2 and may_exceed(stages, max(_HARMLESS, _BLOCK * largest(stages))):
         # Counting is cheap, and keeps a hopeless request from filling the memory.
         require_pieces(count_pieces(stages, window), total_digits(stages))
-    # Small blocks, each cut down to the values that reach it, are joined from the outside in:
-    # then the many breakpoints are the outer function's, which cost least.
-    blocks = [clamp(window)]
-    with Progress("Composing", len(stages)) as progress:
-        for stage in progress.each(stages):
+    blocks = [stages[0] if window == WHOLE_LINE else compose(stages[0], clamp(window))]
+    with Progress("Composing", len(stages) - 1) as progress:
+        for stage in progress.each(stages[1:]):
             if len(blocks[-1].xs) > _BLOCK:
                 window = blocks[-1].hull(window)
                 blocks.append(clamp(window))
             blocks[-1] = compose(stage, blocks[-1])
-    listed = blocks.pop()
-    with Progress("Listing pieces", len(blocks)) as progress:
-        for block in progress.each(reversed(blocks)):
-            listed = compose(listed, block)
+    return blocks
+
+
+def _joined(blocks: Sequence[Knots]) -> Knots:
+    """From the outside in: then the many breakpoints are the outer function's, which cost least."""
+    *inner, listed = blocks
+    if inner:
+        with Progress("Listing pieces", len(inner)) as progress:
+            for block in progress.each(reversed(inner)):
+                listed = compose(listed, block)
     return listed
 
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import pairwise
 from typing import Any
 
-from gmpy2 import mpq, mpz
+from gmpy2 import mpq
 
 from algnet.errors import InputError, LimitError, brief
 from algnet.integers import whole_number
 from algnet.sawtooth import arithmetic, classification, knots
+from algnet.sawtooth.alternating import alternating_mistakes
 from algnet.sawtooth.arguments import (
     HALF,
     INFINITY,
@@ -20,19 +20,18 @@ from algnet.sawtooth.arguments import (
     Rational,
     Window,
     is_list,
-    items,
     number,
     numbers,
-    pairs,
     public,
-    show,
     window,
 )
 from algnet.sawtooth.census import census_of, steepest
-from algnet.sawtooth.expansion import expand, may_exceed, num_pieces, total_digits
+from algnet.sawtooth.expansion import expand, may_exceed, num_pieces, partition, total_digits
 from algnet.sawtooth.knots import Knots
 from algnet.sawtooth.pieces import Interval, Listing, Partition, Piece
 from algnet.sawtooth.points import AlternatingPoints, on_line
+from algnet.sawtooth.reading import read_lines, read_points
+from algnet.sawtooth.writing import as_latex, as_text
 from algnet.sizes import require
 
 _PROBES = (ZERO, mpq(-7919, 3571), mpq(2741, 7723), mpq(6553, 7753), mpq(7907, 1229))
@@ -61,24 +60,7 @@ class Sawtooth:
     def __init__(
         self, breakpoints: Any, slopes: Any, intercepts: Any, values: Any = "right"
     ) -> None:
-        xs = increasing(breakpoints, "the breakpoints")
-        columns = numbers(slopes, "the slopes"), numbers(intercepts, "the intercepts")
-        values = [values] * len(xs) if isinstance(values, str) else items(values, "the values")
-        for name, column, extra in zip(
-            ("slopes", "intercepts", "values"), (*columns, values), (1, 1, 0), strict=True
-        ):
-            if len(column) != len(xs) + extra:
-                raise InputError(
-                    f"{len(xs)} breakpoints need {len(xs) + extra} {name}, not {len(column)}"
-                )
-        lines = list(zip(*columns, strict=True))
-        heights = [
-            knots.height(lines[index + (value == "right")], x)
-            if isinstance(value, str) and value in ("left", "right")
-            else number(value, 'each value that is not "left" or "right"')
-            for index, (x, value) in enumerate(zip(xs, values, strict=True))
-        ]
-        self._stages = (knots.from_lines(xs, lines, heights),)
+        self._stages = (read_lines(breakpoints, slopes, intercepts, values),)
 
     @staticmethod
     def affine(slope: Any, intercept: Any = 0) -> "Sawtooth":
@@ -105,15 +87,7 @@ class Sawtooth:
         >>> Sawtooth.from_points([(0, 0), (1, 2), (2, 4)])
         Sawtooth(0 on (-inf, 0), 2*x on [0, 2), 4 on [2, inf))
         """
-        rows = pairs(points, "the points", "(x, y)")
-        if not rows:
-            raise InputError("there must be at least one point")
-        xs = increasing([x for x, _ in rows], "the x coordinates")
-        ys = numbers([y for _, y in rows], "the y coordinates")
-        first, last = number(left_slope, "left_slope"), number(right_slope, "right_slope")
-        head, tail = (first, ys[0] - first * xs[0]), (last, ys[-1] - last * xs[-1])
-        # A sum drops the points at which nothing bends.
-        return wrap(arithmetic.combine([(ONE, Knots(xs, ys, ys, ys, head, tail))]))
+        return wrap(read_points(points, left_slope, right_slope))
 
     @staticmethod
     def from_sympy(expression: Any) -> "Sawtooth":
@@ -168,9 +142,16 @@ class Sawtooth:
             return self._knots
         return expand(self._stages, ends)
 
+    @cached_property
+    def _whole(self) -> Partition:
+        return self._cut(WHOLE_LINE)
+
+    def _cut(self, ends: Window) -> Partition:
+        return partition([self._knots] if "_knots" in vars(self) else self._stages, ends)
+
     def _partition(self, lower: Any, upper: Any) -> Partition:
         ends = window(lower, upper)
-        return Partition([self._listed(ends)], ends)
+        return self._whole if ends == WHOLE_LINE else self._cut(ends)
 
     def __call__(self, x: Any) -> Any:
         """The exact value at a number, the values at a list of them, or a composition."""
@@ -339,8 +320,8 @@ class Sawtooth:
         return self.classifier(level)._support(lower, upper)
 
     def _support(self, lower: Any, upper: Any) -> Listing[Interval]:
-        partition = self._partition(lower, upper)
-        return Listing(partition.where_one(), partition.interval)
+        parts = self._partition(lower, upper)
+        return Listing(parts.where_one(), parts.interval)
 
     def classifier(self, threshold: Any = HALF) -> "Sawtooth":
         """The function that is 1 where this one is at least ``threshold``, and 0 elsewhere.
@@ -384,7 +365,7 @@ class Sawtooth:
         """
         stages = self.classifier(threshold)._stages
         if isinstance(points, AlternatingPoints) and labels is None:
-            return public(mpq(classification.alternating_mistakes(stages, points.n), points.n))
+            return public(mpq(alternating_mistakes(stages, points.n), points.n))
         xs, labels = on_line(points, labels)
         return public(mpq(classification.mistakes_on(stages, xs, labels), len(xs)))
 
@@ -448,29 +429,11 @@ class Sawtooth:
     def __reduce__(self) -> tuple[Any, ...]:
         return wrap, self._stages
 
-    def _shown(self) -> Listing[Piece] | str:
-        """The pieces, or a description where listing them could take long."""
-        maps = self._maps()
-        if len(maps) == 1 or (len(maps) <= 200 and not may_exceed(maps, 10**4)):
-            return self.pieces()
-        description = f"a composition of {len(maps):,} maps"
-        if sum(len(f.xs) + 1 for f in maps) > 5000:
-            return description
-        return f"{description}, with {show(mpz(self.num_pieces()))} pieces"
-
     def __repr__(self) -> str:
-        try:
-            shown = self._shown()
-        except LimitError:
-            shown = f"a composition of {len(self._stages):,} maps"
-        return f"Sawtooth({shown if isinstance(shown, str) else repr(shown)[1:-1]})"
+        return f"Sawtooth({as_text(self._maps())})"
 
     def _latex_(self) -> str:
-        shown = self._shown()
-        if isinstance(shown, str):
-            return rf"\text{{{shown}}}"
-        rows = shown.written(lambda piece: piece._latex_("&"), r"\vdots & \text{{{:,} more}}")
-        return r"x \mapsto \begin{cases}" + r" \\ ".join(rows) + r"\end{cases}"
+        return as_latex(self._maps())
 
     def _repr_latex_(self) -> str:
         return f"${self._latex_()}$"
@@ -495,11 +458,3 @@ def sawtooth(value: Any, name: str) -> Sawtooth:
     if not isinstance(value, Sawtooth):
         raise InputError(f"{name} must be a Sawtooth, such as relu, not {brief(value)}")
     return value
-
-
-def increasing(values: Any, name: str) -> tuple[Rational, ...]:
-    xs = numbers(values, name)
-    for a, b in pairwise(xs):
-        if a >= b:
-            raise InputError(f"{name} must increase strictly, but {show(b)} follows {show(a)}")
-    return xs

@@ -1,13 +1,12 @@
 """Networks with sawtooth activations, and what they compute along a line."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from gmpy2 import mpq, mpz
+from gmpy2 import mpq
 
-from algnet.errors import InputError, brief
+from algnet.errors import InputError
 from algnet.exact.scalars import DIGITS_PER_BIT
 from algnet.files import FilePath
 from algnet.integers import whole_number
@@ -15,53 +14,25 @@ from algnet.progress import Progress
 from algnet.results import Sheet, Tabular
 from algnet.sawtooth.arguments import (
     HALF,
-    WHOLE_LINE,
-    ZERO,
     Exact,
-    is_list,
-    items,
+    flattened,
     number,
-    numbers,
     public,
-    show,
-    vector,
     window,
 )
 from algnet.sawtooth.arithmetic import compose
 from algnet.sawtooth.catalogue import identity, relu
-from algnet.sawtooth.census import Census, census_of
-from algnet.sawtooth.expansion import expand
+from algnet.sawtooth.census import census_of
+from algnet.sawtooth.counts import PieceCounts, piece_counts
+from algnet.sawtooth.expansion import expand, partition
 from algnet.sawtooth.function import Sawtooth, sawtooth, wrap
 from algnet.sawtooth.knots import Column, Knots
 from algnet.sawtooth.layers import Dense, Layer, blocks, on_numbers
+from algnet.sawtooth.matrices import dense_layers
 from algnet.sawtooth.pieces import Interval, Listing, Partition
 from algnet.sawtooth.points import labelled
 from algnet.sawtooth.propagation import propagate
 from algnet.sizes import require
-
-
-@dataclass(frozen=True, repr=False)
-class PieceCounts(Tabular):
-    """For each layer: the fewest intervals on which all its neurons are affine, and two bounds.
-
-    >>> from algnet.sawtooth import mirror_network
-    >>> mirror_network(2).piece_counts().paper_bounds
-    (4, 16, 64, 256)
-    """
-
-    widths: tuple[int, ...]
-    pieces: tuple[int, ...]
-    sharp_bounds: tuple[int, ...]
-    paper_bounds: tuple[int, ...]
-
-    def _table(self) -> Sheet:
-        columns = self.widths, self.pieces, self.sharp_bounds, self.paper_bounds
-        depth = len(self.widths)
-        rows = [
-            ("...",) * 5 if i is None else (str(i + 1), *(show(mpz(c[i])) for c in columns))
-            for i in (range(depth) if depth <= 20 else (*range(10), None, depth - 2, depth - 1))
-        ]
-        return Sheet(("layer", "width", "pieces", "sharp bound", "paper's bound"), rows)
 
 
 class SawtoothNetwork(Tabular):
@@ -86,38 +57,8 @@ class SawtoothNetwork(Tabular):
         activation: Any = relu,
         output_activation: Sawtooth = identity,
     ) -> None:
-        matrices = [_matrix(m, i) for i, m in enumerate(items(weights, "the weights"), 1)]
-        if not matrices:
-            raise InputError("a network needs at least one layer")
-        depth = len(matrices)
-        biases = [None] * depth if biases is None else items(biases, "the biases")
-        if len(biases) != depth:
-            raise InputError(f"{depth} layers need {depth} lists of biases, not {len(biases)}")
-        if isinstance(activation, list | tuple) and len(activation) != depth - 1:
-            raise InputError(
-                f"there are {depth - 1} hidden layers but {len(activation)} activations"
-            )
-        hidden = activation
-        if not isinstance(hidden, list | tuple):
-            hidden = [sawtooth(activation, "the activation")] * (depth - 1)
-        layers: list[Layer] = []
-        for index, (matrix, bias, f) in enumerate(
-            zip(matrices, biases, (*hidden, output_activation), strict=True), 1
-        ):
-            name = f"layer {index}"
-            row = (ZERO,) * len(matrix) if bias is None else vector(bias, f"the biases of {name}")
-            if layers and len(matrix[0]) != len(layers[-1]):
-                raise InputError(
-                    f"{name} has {len(matrix[0])} columns, but the layer before has "
-                    f"{len(layers[-1])} neurons; a matrix has a row for each neuron"
-                )
-            if len(row) != len(matrix):
-                raise InputError(
-                    f"{name} has {len(matrix)} rows but {len(row)} biases; "
-                    "a matrix has a row for each neuron"
-                )
-            layers.append(Dense(matrix, row, sawtooth(f, f"the activation of {name}")._knots))
-        self._inputs, self._block, self._repeats = len(matrices[0][0]), tuple(layers), 1
+        layers = dense_layers(weights, biases, activation, output_activation)
+        self._inputs, self._block, self._repeats = layers[0].reach, layers, 1
 
     @staticmethod
     def from_graph(
@@ -160,7 +101,7 @@ class SawtoothNetwork(Tabular):
         """
         from algnet.sawtooth.trained import weights_and_biases
 
-        parameters = weights_and_biases(state, layers, ordered=True)
+        parameters = weights_and_biases(state, layers, True, activation)
         return SawtoothNetwork(*parameters, activation, output_activation)
 
     @staticmethod
@@ -181,7 +122,7 @@ class SawtoothNetwork(Tabular):
         from algnet.sawtooth.trained import read_arrays, weights_and_biases
 
         arrays, ordered = read_arrays(path)
-        parameters = weights_and_biases(arrays, layers, ordered)
+        parameters = weights_and_biases(arrays, layers, ordered, activation)
         return SawtoothNetwork(*parameters, activation, output_activation)
 
     @property
@@ -294,19 +235,19 @@ class SawtoothNetwork(Tabular):
             earlier += len(layer)
         return _assemble(1, tuple(layers), 1)
 
-    def _blocks(self) -> list[tuple[Layer, ...]]:
+    def _require_line(self) -> None:
         if self._inputs != 1:
             raise InputError(
                 f"this network has {self._inputs} inputs; choose a line with restrict(a, b)"
             )
-        return blocks(self._block) * self._repeats
 
     @cached_property
     def _parts(self) -> tuple[tuple[Knots, ...], list[Knots]]:
         """The functions that are composed first, and then the one of each output."""
+        self._require_line()
         known: dict[tuple[int, ...], list[Knots]] = {}
         parts = []
-        for block in self._blocks():
+        for block in blocks(self._block) * self._repeats:
             if (key := tuple(map(id, block))) not in known:
                 for snapshot in propagate(block):
                     last = snapshot
@@ -343,9 +284,9 @@ class SawtoothNetwork(Tabular):
     def _partition(self, lower: Any, upper: Any) -> Partition:
         ends = window(lower, upper)
         stages, outputs = self._parts
-        if stages and len(outputs) == 1:
-            outputs = [expand((*stages, *outputs), ends)]
-        elif stages:
+        if len(outputs) == 1:
+            return partition((*stages, *outputs), ends)
+        if stages:
             inner = expand(stages, ends)
             outputs = [compose(f, inner) for f in outputs]
         return Partition(outputs, ends)
@@ -356,8 +297,8 @@ class SawtoothNetwork(Tabular):
         >>> SawtoothNetwork([[[2]], [[1]]], [[-1], [0]]).regions(0, 1)
         [[0, 1/2), [1/2, 1]]
         """
-        partition = self._partition(lower, upper)
-        return Listing(range(len(partition)), partition.interval)
+        parts = self._partition(lower, upper)
+        return Listing(range(len(parts)), parts.interval)
 
     def breakpoints(self, lower: Any = None, upper: Any = None) -> Listing[Exact]:
         """The points between linear regions.
@@ -375,16 +316,8 @@ class SawtoothNetwork(Tabular):
         1      2      3       3            4
         2      1      3       3            16
         """
-        chain = self._blocks()
-        sizes = [[neuron.activation.num_pieces() for neuron in layer] for layer in self._block]
-        base = max(map(max, sizes)) * max(map(len, sizes))
-        depth = self.num_layers()
-        require("memory", depth**2 * base.bit_length() // 4, "the table of counts")
-        sharp, paper = [1], [1]
-        for row in sizes * self._repeats:
-            sharp.append(sharp[-1] * (sum(row) - len(row) + 1))
-            paper.append(paper[-1] * base)
-        return PieceCounts(self.widths[1:], _counts(chain), tuple(sharp[1:]), tuple(paper[1:]))
+        self._require_line()
+        return piece_counts(self._block, self._repeats)
 
     def classification_error(self, points: Any, labels: Any = None, threshold: Any = HALF) -> Exact:
         """As :meth:`Sawtooth.classification_error`; a point has a coordinate for each input.
@@ -435,42 +368,7 @@ def _assemble(inputs: int, block: tuple[Layer, ...], repeats: int) -> SawtoothNe
     return network
 
 
-def _counts(chain: Sequence[tuple[Layer, ...]]) -> tuple[int, ...]:
-    census = Census(WHOLE_LINE)
-    known: dict[tuple[int, ...], list[list[Knots]]] = {}
-    counts = []
-    with Progress("Counting pieces", len(chain)) as progress:
-        for index, block in enumerate(progress.each(chain)):
-            if index == 0:  # its input is the identity, so its own counts hold
-                for layer, snapshot in zip(block, propagate(block), strict=True):
-                    if layer.counted:
-                        counts.append(
-                            snapshot.num_pieces or census.num_pieces(snapshot.functions())
-                        )
-                output = snapshot.functions()[0]
-            else:
-                if (key := tuple(map(id, block))) not in known:
-                    known[key] = [snapshot.functions() for snapshot in propagate(block)]
-                layers = zip(block, known[key], strict=True)
-                counts += [census.num_pieces(neurons) for layer, neurons in layers if layer.counted]
-                output = known[key][-1][0]
-            if index + 1 < len(chain):
-                census.apply(output)
-    return tuple(counts)
-
-
-def _matrix(value: Any, index: int) -> tuple[Column, ...]:
-    name = f"the weights of layer {index}"
-    rows = items(value, name)
-    if not rows or not all(map(is_list, rows)):
-        raise InputError(f"{name} must be a matrix, with a row for each neuron, not {brief(value)}")
-    matrix = tuple(numbers(row, name) for row in rows)
-    if not matrix[0] or any(len(row) != len(matrix[0]) for row in matrix):
-        raise InputError(f"the rows of {name} must be of one length, and not empty")
-    return matrix
-
-
 def _point(value: Any, name: str, length: int) -> Column:
-    if len(point := vector(value, name)) != length:
+    if len(point := flattened(value, name)) != length:
         raise InputError(f"{name} must have {length} coordinates, not {len(point)}")
     return point

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby, repeat, tee
+from itertools import chain, groupby, islice, repeat, tee
 from operator import eq, itemgetter, mul, sub, truediv
 from typing import Any, TypeVar
 
@@ -19,10 +19,12 @@ from algnet.sawtooth.arguments import (
     public,
     show,
 )
+from algnet.sawtooth.collector import makes_no_cycles
 from algnet.sawtooth.knots import Knots, Line
 
 T = TypeVar("T")
 _SHOWN = 12
+_BATCH = 2**17
 
 
 class Interval:
@@ -179,7 +181,10 @@ class Listing(Sequence[T]):
         return Listing(key, self._wrap) if isinstance(index, slice) else self._wrap(key)
 
     def __iter__(self) -> Iterator[T]:
-        return self._stream() if self._stream else map(self._wrap, self._keys)
+        entries = self._stream() if self._stream else map(self._wrap, self._keys)
+        if len(self) < _BATCH:
+            return entries
+        return chain.from_iterable(iter(lambda: _batch(entries), []))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Listing | list | tuple):
@@ -217,12 +222,19 @@ class Listing(Sequence[T]):
         return f"${self._latex_(wrapped)}$"
 
 
+@makes_no_cycles
+def _batch(entries: Iterator[T]) -> list[T]:
+    return list(islice(entries, _BATCH))
+
+
 class Partition:
     """The fewest intervals that cover a closed window, with some functions affine on each.
 
     A cut falls just before its point, or just after it where the point goes with the left piece.
     A piece that is a single point lies between two cuts.
     """
+
+    xs: Sequence[Rational]
 
     def __init__(self, functions: Sequence[Knots], window: Window) -> None:
         self.window, self._function = window, functions[0]

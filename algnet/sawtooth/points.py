@@ -89,6 +89,8 @@ def on_line(points: Any, labels: Any = None) -> tuple[list[Rational], list[int]]
 
 
 def _label(label: Any) -> int:
+    if type(label) is list and len(label) == 1:  # labels in a column
+        label = label[0]
     if getattr(label, "ndim", 0) or isinstance(label, list) or label not in (0, 1):
         raise InputError(f"each label must be 0 or 1, not {brief(label)}")
     return int(label == 1)

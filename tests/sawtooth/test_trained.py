@@ -7,7 +7,7 @@ import pytest
 from safetensors.numpy import save_file
 
 from algnet import InputError
-from algnet.sawtooth import SawtoothNetwork
+from algnet.sawtooth import SawtoothNetwork, identity, relu
 
 RANDOM = np.random.default_rng(0)
 WEIGHTS = [RANDOM.normal(size=(2, 2)).astype("f4") for _ in range(12)]
@@ -77,9 +77,84 @@ def test_an_unclear_order_is_never_guessed(tmp_path):
     assert SawtoothNetwork.load(path).widths == (2, 3, 1)
 
 
+def linear(*layers):
+    """Layers (name, inputs, outputs), each filled with its place, in the order of a state_dict."""
+    return {
+        f"{name}.{role}": np.full(shape, place, "f4")
+        for place, (name, m, n) in enumerate(layers)
+        for role, shape in (("weight", (n, m)), ("bias", n))
+    }
+
+
+def places(network):
+    return [row[0] for row in network.biases]
+
+
+def test_a_nested_sequential_keeps_its_order_in_a_file(tmp_path):
+    save_file(linear(("0", 4, 4), ("2.0", 4, 4), ("3", 4, 2)), tmp_path / "mlp.safetensors")
+    assert places(SawtoothNetwork.load(tmp_path / "mlp.safetensors")) == [0, 1, 2]
+
+
+def test_a_layer_may_lie_between_numbered_ones():
+    state = linear(("fc1", 4, 4), ("mid", 4, 4), ("fc2", 4, 2))
+    assert places(SawtoothNetwork.from_state_dict(state)) == [0, 1, 2]
+    with pytest.raises(InputError, match="layers="):  # sorted, as safetensors returns it
+        SawtoothNetwork.from_state_dict(dict(sorted(state.items())))
+    state = linear(("fc1", 4, 3), ("mid", 3, 5), ("fc2", 5, 2))
+    assert places(SawtoothNetwork.from_state_dict(dict(sorted(state.items())))) == [0, 1, 2]
+
+
+def test_layers_named_by_falling_numbers():
+    state = linear(("fc8", 4, 8), ("fc6", 8, 6), ("fc1", 6, 1))
+    assert places(SawtoothNetwork.from_state_dict(state)) == [0, 1, 2]
+    with pytest.raises(InputError, match="layers="):
+        SawtoothNetwork.from_state_dict(linear(("fc2", 4, 4), ("fc1", 4, 4)))
+
+
+def test_a_missing_activation_is_noticed():
+    state = linear(("0", 1, 1), ("1", 1, 1), ("3", 1, 1))
+    with pytest.raises(InputError, match="no place for an activation"):
+        SawtoothNetwork.from_state_dict(state)
+    assert places(SawtoothNetwork.from_state_dict(state, [identity, relu])) == [0, 1, 2]
+    assert places(SawtoothNetwork.from_state_dict(linear(("0", 1, 1), ("1", 1, 1)))) == [0, 1]
+
+
+def test_images_are_flattened():
+    network, image = SawtoothNetwork([[[1, 2, 4, 8]]]), np.array([[[1, 0], [1, 1]]])
+    assert network(image) == network(image.tolist()) == network.restrict(0 * image, image)(1) == 13
+
+
+@pytest.mark.parametrize("kind", ["float32", "float16", "bfloat16"])
+@pytest.mark.parametrize("bias", [True, False])
+def test_pytorch(kind, bias, tmp_path):
+    torch = pytest.importorskip("torch")
+    from safetensors.torch import save_file
+
+    nn = torch.nn
+    torch.manual_seed(0)
+    inner = nn.Sequential(nn.Dropout(), nn.Linear(4, 4, bias), nn.ReLU())
+    model = nn.Sequential(nn.Flatten(), nn.Linear(4, 4, bias), nn.ReLU(), inner)
+    model = model.append(nn.Linear(4, 1, bias)).to(getattr(torch, kind)).eval()
+    network = SawtoothNetwork.from_state_dict(model.state_dict())
+    save_file(model.state_dict(), tmp_path / "mlp.safetensors")
+    assert SawtoothNetwork.load(tmp_path / "mlp.safetensors") == network
+    assert SawtoothNetwork.from_state_dict(dict(model.named_parameters())) == network
+    sparse = {name: tensor.to_sparse() for name, tensor in model.state_dict().items()}
+    assert SawtoothNetwork.from_state_dict(sparse) == network
+    a, b = torch.randn(2, 2, 2, dtype=torch.float64, requires_grad=True)
+    ts = torch.linspace(-3, 3, 25, dtype=torch.float64)
+    expected = model.double()(a + ts[:, None, None] * (b - a)).flatten().tolist()
+    assert network.restrict(a, b).sawtooth()(ts) == pytest.approx(expected, abs=1e-12)
+    for empty in (model.to("meta"), nn.LazyLinear(1)):
+        with pytest.raises(InputError):
+            SawtoothNetwork.from_state_dict(empty.state_dict())
+
+
 @pytest.mark.parametrize(
     ("state", "message"),
     [
+        ({"0.weight_orig": np.ones((2, 2)), "0.weight_mask": np.ones((2, 2))}, "pruned"),
+        ({"model": {"0.weight": np.ones((2, 2))}}, "itself a mapping"),
         ({}, "no weights"),
         ([1], "mapping"),
         ({"0.bias": np.ones(2)}, "no weights"),
