@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from typing import Any
 
 from algnet.errors import InputError, brief
+from algnet.exact.lists import is_list
 from algnet.exact.scalars import to_text
 from algnet.integers import whole_number
 from algnet.markup import shorten
 from algnet.networks.activation import UNIT, Activation
 from algnet.networks.convolutional import Convolutional, Shape
 from algnet.networks.layered import Layered, Link
-from algnet.networks.structure import is_list, parse_numbers, read_degrees, read_flag
+from algnet.networks.structure import parse_numbers, read_degrees, read_flag
 from algnet.sizes import require
 
 
@@ -129,7 +130,7 @@ def _split(value: Any) -> Any:
 
 
 def _each(value: Any, count: int, name: str, unit: str) -> list[Any]:
-    if not is_list(value) or callable(value):  # numpy's polynomials have a length
+    if not is_list(value):
         return [value] * count
     if len(value) != count:
         raise InputError(f"give one {name} for each {unit}, {count} here, not {len(value)}")

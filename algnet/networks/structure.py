@@ -1,10 +1,10 @@
 """An architecture as data: its checked description and its counts."""
 
 import re
-from collections.abc import Mapping, Set
 from typing import TYPE_CHECKING, Any, Self
 
 from algnet.errors import InputError, brief
+from algnet.exact.lists import is_list
 from algnet.integers import whole_number
 from algnet.networks.dense import Dense
 from algnet.sizes import require
@@ -172,6 +172,8 @@ class Structure:
         return isinstance(other, Structure) and self._design == other._design
 
     def __lt__(self, other: "Structure") -> bool:
+        if not isinstance(other, Structure):
+            return NotImplemented
         ours, theirs = self._design, other._design
         if isinstance(ours, Dense) and isinstance(theirs, Dense):
             return ours < theirs
@@ -265,10 +267,3 @@ def parse_numbers(text: str, name: str) -> list[int]:
 
 def _split_list(text: str) -> list[str]:
     return [word for part in re.split("[,;]", text) for word in part.split() or [""]]
-
-
-def is_list(value: Any) -> bool:
-    if isinstance(value, list | tuple):
-        return True
-    unordered_or_text = isinstance(value, str | bytes | Set | Mapping)
-    return hasattr(value, "__len__") and not unordered_or_text and getattr(value, "ndim", 1) == 1

@@ -56,3 +56,9 @@ def test_counts_and_identity():
     assert Architecture([2, 3, 3, 1], [2, 2]) == Architecture([2, 3, 3, 1], 2)
     with pytest.raises(AttributeError):
         architecture.widths = (2, 1)
+
+
+def test_only_architectures_are_ordered():
+    assert Architecture([2, 3, 1]) < Architecture([2, 4, 1])
+    with pytest.raises(TypeError, match="not supported"):
+        Architecture([2, 3, 1]) < 3  # noqa: B015
