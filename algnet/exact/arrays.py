@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from algnet.errors import InputError, brief
-from algnet.exact.polynomial import is_sequence
+from algnet.exact.lists import is_list
 from algnet.exact.scalars import library_of
 from algnet.sizes import require
 
@@ -36,7 +36,7 @@ def read_vector(source: Any, name: str = "a vector") -> list[Any]:
     entries = _as_list(source, name)
     if entries is None:
         raise InputError(f"{name} must be a list of numbers, not {brief(source)}")
-    if entries and is_sequence(entries[0]):
+    if entries and is_list(entries[0]):
         rows = read_rows(entries, name)
         if len(rows) > 1 and len(rows[0]) > 1:
             raise InputError(f"{name} must be a vector, not a {len(rows)} x {len(rows[0])} matrix")
@@ -46,12 +46,12 @@ def read_vector(source: Any, name: str = "a vector") -> list[Any]:
 
 def is_matrix(value: Any) -> bool:
     if isinstance(value, list | tuple):
-        return bool(value) and is_sequence(value[0])
+        return bool(value) and is_list(value[0])
     return hasattr(value, "nrows") or len(getattr(value, "shape", ())) == 2
 
 
 def is_array(value: Any) -> bool:
-    return is_sequence(value) or is_matrix(value)
+    return is_list(value) or is_matrix(value)
 
 
 def _as_list(source: Any, name: str) -> list[Any] | None:
@@ -66,4 +66,4 @@ def _as_list(source: Any, name: str) -> list[Any] | None:
         require("memory", 64 * math.prod(getattr(source, "shape", ())), name)
         listed = source.tolist()
         return listed if isinstance(listed, list) else None
-    return list(source) if is_sequence(source) else None
+    return list(source) if is_list(source) else None

@@ -6,7 +6,7 @@ from typing import Any
 
 from algnet.errors import InputError, brief
 from algnet.exact import guarded
-from algnet.exact.names import numbered, read_variables, sort_names
+from algnet.exact.names import names_of, numbered, read_variables, sort_names
 from algnet.exact.parsing import parse
 from algnet.exact.rings import Field
 from algnet.exact.scalars import is_sage_polynomial, is_sage_quotient, library_of, modulus_of
@@ -31,10 +31,12 @@ def convert(source: Any, field: Field, variables: tuple[str, ...] | None) -> Any
 
 def in_variables(polynomial: Any, field: Field, variables: Sequence[str]) -> Any:
     """The same polynomial in another list of variables, which has all those that it uses."""
-    names = polynomial.context().names()
+    names = names_of(polynomial.context())
     if names == tuple(variables):
         return polynomial
-    if missing := set(used_variables(polynomial)) - set(variables):
+    if (dropped := set(names).difference(variables)) and (
+        missing := dropped.intersection(used_variables(polynomial))
+    ):
         listed = shorten(", ".join(variables)) or "there are none"
         raise InputError(f"{sort_names(missing)[0]} is not among the variables ({listed})")
     guarded.require_size(len(polynomial), len(variables), 0, "the polynomial")
@@ -42,14 +44,14 @@ def in_variables(polynomial: Any, field: Field, variables: Sequence[str]) -> Any
 
 
 def used_variables(polynomial: Any) -> tuple[str, ...]:
-    pairs = zip(polynomial.context().names(), polynomial.degrees(), strict=True)
+    pairs = zip(names_of(polynomial.context()), polynomial.degrees(), strict=True)
     return tuple(name for name, degree in pairs if degree > 0)
 
 
 def _from_library(source: Any, field: Field) -> Any:
     library = library_of(source)
     if library == "flint" and hasattr(source, "monoms"):
-        names = source.context().names()
+        names = names_of(source.context())
         if source.context() is field.context(names):
             return source
         return _from_terms(dict(source.terms()), field, read_variables(names))

@@ -1,11 +1,15 @@
 """Exact rank, kernel and determinant: of FLINT's matrices, and of rows over any domain."""
 
+import math
 from collections.abc import Sequence
-from functools import reduce
-from typing import Any
+from contextlib import suppress
+from itertools import compress
+from operator import add
+from typing import Any, cast
 
-from flint import fmpq_mat, fmpz, fmpz_mat, nmod_mat
+from flint import fmpq_mat, fmpz, fmpz_mat, fmpz_poly, nmod_mat
 
+from algnet.errors import LimitError
 from algnet.exact.guarded import product_work
 from algnet.exact.rings import Ring, clear_denominators
 from algnet.modular.plain import pivots
@@ -14,10 +18,11 @@ from algnet.sizes import require
 
 _WORK_AT_A_TIME = 4 * 10**12
 _QUICK_WORK = 10**12
+_PRIME = 2**30 - 35
 
 
-def integer_rank(matrix: fmpz_mat, at_most: int | None = None) -> int:
-    """The rank over Q. ``at_most`` is a bound that the caller has proved.
+def integer_rank(matrix: fmpz_mat, at_most: int | None = None, bits: float = math.inf) -> int:
+    """The rank over Q. The caller may know bounds: ``at_most`` on it, and ``bits`` on an entry.
 
     A rank modulo a prime is a lower bound. It is the rank if it meets an upper bound, or if the
     other columns are rational combinations of the pivot columns, which is checked exactly.
@@ -26,7 +31,7 @@ def integer_rank(matrix: fmpz_mat, at_most: int | None = None) -> int:
         matrix = matrix.transpose()
     bound = matrix.ncols() if at_most is None else min(matrix.ncols(), at_most)
     require_elimination(matrix, 30)
-    prime = fmpz(2**30)
+    prime = fmpz(_PRIME + 1)
     while True:  # only the finitely many primes that divide a maximal minor can fail
         prime -= 1
         if not prime.is_prime():
@@ -35,17 +40,22 @@ def integer_rank(matrix: fmpz_mat, at_most: int | None = None) -> int:
         rank = image.rank()
         if rank == bound:
             return rank
-        if is_quick(matrix, rank):
+        if is_quick(matrix, rank, bits):
             return matrix.rank()
         if _pivots_span(matrix, image, rank):
             return rank
 
 
-def is_quick(matrix: fmpz_mat, rank: int = 0) -> bool:
+def is_quick(matrix: fmpz_mat, rank: int = 0, bits: float = math.inf) -> bool:
     """Whether FLINT, which is deaf to Ctrl-C, soon has the reduced form, given a least rank."""
     rows, columns = matrix.nrows(), matrix.ncols()
-    solving = (columns - rank + 1) * _solving_work(min(rows, columns), _bits(matrix))
-    return solving * (1 + rows // (columns + 1)) < _QUICK_WORK
+    if bits <= 1000 and rows + columns <= 20:
+        return True
+    allowed = _QUICK_WORK / ((columns - rank + 1) * (1 + rows // (columns + 1)))
+    size = min(rows, columns)
+    if bits < math.inf and _solving_work(size, int(bits)) < allowed:
+        return True
+    return _solving_work(size, _bits(matrix)) < allowed
 
 
 def integer_kernel(matrix: fmpz_mat) -> list[list[fmpz]]:
@@ -56,15 +66,40 @@ def integer_kernel(matrix: fmpz_mat) -> list[list[fmpz]]:
     >>> integer_kernel(fmpz_mat([[2, 3, 0], [0, 0, 5]]))
     [[-3, 2, 0]]
     """
-    echelon, denominator, rank = matrix.rref()
+    zero, columns = fmpz(0), range(matrix.ncols())
+    return [[vector.get(column, zero) for column in columns] for vector in sparse_kernel(matrix)]
+
+
+def sparse_kernel(matrix: fmpz_mat, first: int = 0) -> list[dict[int, fmpz]]:
+    """The vectors of :func:`integer_kernel` from a column on, as their nonzero entries by place."""
+    echelon, denominator, rank = _wide_echelon(matrix) or matrix.rref()
+    if denominator > 0:
+        echelon = -echelon
     found, vectors = pivots(echelon, rank), []
-    for column in sorted(set(range(matrix.ncols())) - set(found)):
-        entries = [denominator, *(-echelon[row, column] for row in range(rank))]
-        divisor = reduce(fmpz.gcd, entries, fmpz(0)) * (1 if denominator > 0 else -1)
-        vectors.append(vector := [fmpz(0)] * matrix.ncols())
-        for place, entry in zip((column, *found), entries, strict=True):
-            vector[place] = entry // divisor
+    for column in sorted(set(range(first, matrix.ncols())).difference(found)):
+        entries = [echelon[row, column] for row in range(rank)] + [abs(denominator)]
+        if (divisor := fmpz_poly(entries).content()) != 1:
+            entries = [entry // divisor for entry in entries]
+        vectors.append(dict(compress(zip((*found, column), entries, strict=True), entries)))
     return vectors
+
+
+def _wide_echelon(matrix: fmpz_mat) -> tuple[fmpz_mat, fmpz, int] | None:
+    """``matrix.rref()`` by inverting the pivot columns, where FLINT would solve for all others."""
+    rows, columns = matrix.nrows(), matrix.ncols()
+    if rows < 20 or columns < 3 * rows:
+        return None
+    found = pivots(*nmod_mat(matrix, _PRIME).rref())
+    if len(found) < rows:
+        return None
+    square = [[matrix[row, column] for column in found] for row in range(rows)]
+    identity = [[int(row == column) for column in range(rows)] for row in range(rows)]
+    solved, denominator, _ = fmpz_mat(list(map(add, square, identity))).rref()
+    echelon = fmpz_mat([row[rows:] for row in solved.tolist()]) * matrix
+    # An unlucky prime moves a pivot to the right.
+    if any(echelon[row, column] for row in range(rows) for column in range(found[row])):
+        return None
+    return echelon, denominator, rows
 
 
 def _pivots_span(matrix: fmpz_mat, image: nmod_mat, rank: int) -> bool:
@@ -118,12 +153,31 @@ def require_elimination(matrix: Any, bits: int) -> None:
     require("work", short * short * long * max(bits, 30) ** 2 // 3, "the elimination")
 
 
-def require_inversion(matrix: Any, columns: int) -> None:
-    """Check solving a square system for that many right-hand sides."""
-    if isinstance(matrix, fmpq_mat):
-        _require_solving(matrix.nrows(), columns, _bits(numerators(matrix)))
-    else:
-        require_elimination(matrix, int(matrix.modulus()).bit_length())
+def require_inversion(matrix: Any, columns: int, bits: float = math.inf) -> None:
+    """Check solving a square system for that many right-hand sides.
+
+    A bound on the ``bits`` of integer entries spares reading them, unless it is too coarse.
+    """
+    if bits < math.inf:
+        with suppress(LimitError):
+            return _require_solving(matrix.nrows(), columns, int(bits))
+    if isinstance(matrix, fmpq_mat | fmpz_mat):
+        whole = matrix if isinstance(matrix, fmpz_mat) else numerators(matrix)
+        return _require_solving(matrix.nrows(), columns, _bits(whole))
+    return require_elimination(matrix, int(matrix.modulus()).bit_length())
+
+
+def inverse(matrix: Any, bits: float) -> Any:
+    """Of one of FLINT's matrices, by the quickest method for entries of that many bits."""
+    size = matrix.nrows()
+    if not isinstance(matrix, fmpz_mat) or size < 10:
+        return matrix.inv() if size else matrix
+    if size < 60 or bits > 64:
+        return fmpq_mat(matrix).inv()
+    identity, rational = fmpq_mat(size, size), cast(Any, fmpq_mat(matrix))
+    for place in range(size):
+        identity[place, place] = 1
+    return rational.solve(identity, algorithm="dixon")
 
 
 def _require_solving(size: int, columns: int, bits: int) -> None:

@@ -13,9 +13,12 @@ from flint.utils.flint_exceptions import DomainError
 
 from algnet.errors import InputError
 from algnet.exact.monomials import count_monomials
+from algnet.exact.names import places_of
 from algnet.exact.rings import clear_denominators, field
 from algnet.exact.scalars import DIGITS_PER_BIT, modulus_of
-from algnet.sizes import require
+from algnet.sizes import _ENVIRONMENT, _chosen, require
+
+_LIMITED_BY_ENVIRONMENT = any(_ENVIRONMENT.values())
 
 
 class Size(NamedTuple):
@@ -27,19 +30,23 @@ class Size(NamedTuple):
     bits: float
 
 
+def has_default_limits() -> bool:
+    """Under those a small job needs no estimate, which would take longer than the job."""
+    return not (_LIMITED_BY_ENVIRONMENT or _chosen.get())
+
+
 def size_of(polynomial: Any) -> Size:
     if not polynomial:
         return Size(0, 0, (0,) * polynomial.context().nvars(), 0)
-    bits = 0.0
-    if isinstance(polynomial, fmpq_mpoly):
-        bits = height(polynomial.coeffs())
     highest = int(polynomial.total_degree())
     degrees = tuple(map(int, polynomial.degrees()))
-    return Size(len(polynomial), highest, degrees, bits)
+    return Size(len(polynomial), highest, degrees, _bits_of(polynomial))
 
 
 def height(numbers: Sequence[Any]) -> float:
     """The binary logarithm of the common denominator, or of the sum of the numerators over it."""
+    if numbers and type(numbers[0]) is int and set(map(type, numbers)) == {int}:
+        return math.log2(sum(map(abs, numbers)) or 1)
     numerators, denominator = clear_denominators(numbers)
     return math.log2(int(max(sum(map(abs, numerators)), denominator)))
 
@@ -134,6 +141,33 @@ def add_all(polynomials: Sequence[Any]) -> Any:
 
 def compose(polynomial: Any, images: Sequence[Any], context: Any) -> Any:
     """``polynomial`` with each variable replaced by its image, a polynomial of ``context``."""
+    if not _is_light_composition(polynomial, images, context):
+        _require_composition(polynomial, images, context)
+    return polynomial.compose(*images, ctx=context)
+
+
+def _is_light_composition(polynomial: Any, images: Sequence[Any], context: Any) -> bool:
+    """A coarse bound, which lists no monomial, is far below the default limits."""
+    terms, degree, bits, longest = float(len(polynomial)), 0, _bits_of(polynomial), 1
+    for exponent, image in zip(map(int, polynomial.degrees()), images, strict=True):
+        if exponent > 0 and image:
+            degree += exponent * int(image.total_degree())
+            bits += exponent * _bits_of(image)
+            if len(image) > 1:
+                terms *= count_monomials(len(image), exponent)
+                longest = max(longest, len(image))
+    is_short = degree <= 10**4 and bits <= 1000 and terms * longest <= 10**6
+    return is_short and terms * (context.nvars() + bits) <= 10**7 and has_default_limits()
+
+
+def _bits_of(polynomial: Any) -> float:
+    if not isinstance(polynomial, fmpq_mpoly):
+        return 0.0
+    coefficients = polynomial.coeffs()
+    return 0.0 if coefficients == [1] else height(coefficients)
+
+
+def _require_composition(polynomial: Any, images: Sequence[Any], context: Any) -> None:
     size, inner = size_of(polynomial), [size_of(image) for image in images]
     job = "the substitution"
     terms = 0.0
@@ -153,18 +187,20 @@ def compose(polynomial: Any, images: Sequence[Any], context: Any) -> Any:
     longest = max((image.terms for image in inner), default=1)
     work = min(terms, room * size.terms) * longest * product_work(size.bits, bits)
     require("work", work, job)
-    return polynomial.compose(*images, ctx=context)
 
 
 def substitute(polynomial: Any, numbers: Mapping[Any, Any]) -> Any:
     """``polynomial`` with elements of the field for some variables, in the same ring."""
     if not isinstance(polynomial, fmpq_mpoly):
         return polynomial.subs({name: int(number) for name, number in numbers.items()})
-    degrees = dict(zip(polynomial.context().names(), polynomial.degrees(), strict=True))
-    bits = sum(max(0, int(degrees[name])) * height([number]) for name, number in numbers.items())
-    require_size(len(polynomial), len(degrees), bits, "the substitution")
-    require("work", len(polynomial) * product_work(bits, bits), "the substitution")
-    return polynomial.subs(numbers)
+    places, degrees = places_of(polynomial.context()), polynomial.degrees()
+    chosen: dict[Any, Any] = {places[name]: number for name, number in numbers.items()}
+    most = sum([int(degrees[place]) * number.height_bits() for place, number in chosen.items()])
+    if not (most <= 1000 and len(polynomial) * len(places) <= 10**5 and has_default_limits()):
+        bits = sum(max(0, int(degrees[i])) * height([number]) for i, number in chosen.items())
+        require_size(len(polynomial), len(degrees), bits, "the substitution")
+        require("work", len(polynomial) * product_work(bits, bits), "the substitution")
+    return polynomial.subs(chosen)
 
 
 def evaluate(polynomial: Any, point: Sequence[Any]) -> Any:

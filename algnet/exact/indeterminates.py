@@ -38,7 +38,7 @@ class Indeterminates(Ring):
         return Polynomial.from_flint(element)
 
     def context(self, variables: Sequence[str]) -> Any:
-        for name in set(variables) & set(self.variables):
+        for name in set(variables).intersection(self.variables):
             raise InputError(f"{name} names an input, so it cannot also stand in a weight")
         return self.base.context((*variables, *self.variables))
 

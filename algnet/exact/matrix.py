@@ -1,5 +1,6 @@
 """Immutable exact matrices."""
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any, Self
@@ -9,8 +10,9 @@ from flint import fmpq_mat, fmpz_mat
 from algnet.errors import InputError, brief
 from algnet.exact import elimination, guarded
 from algnet.exact.arrays import is_array, is_matrix, read_rows, read_vector
+from algnet.exact.guarded import has_default_limits
 from algnet.exact.indeterminates import Indeterminates, ring_of
-from algnet.exact.polynomial import is_sequence
+from algnet.exact.lists import is_list
 from algnet.exact.printing import matrix_text
 from algnet.exact.rings import QQ, Field, Ring, field, sage
 from algnet.exact.scalars import modulus_of
@@ -31,8 +33,9 @@ class Matrix:
     ((2, 3), 2, Fraction(13, 2))
     """
 
-    __slots__ = ("_data", "_rank_at_most", "_ring", "_shape")
+    __slots__ = ("_bits", "_data", "_rank_at_most", "_ring", "_shape")
     __array_ufunc__ = None  # numpy then leaves `numpy.int64(2) * M` to __rmul__
+    _bits: float  # bounds the length of integer entries; infinite where that is not at hand
     _data: Any  # FLINT's matrix over a Field, else the entries by row
     _rank_at_most: int | None
     _ring: Ring
@@ -56,8 +59,9 @@ class Matrix:
         >>> Matrix.from_values(Matrix([[0]], modulus=7).ring, (1, 2), [8, "1/2"])
         [1  4] (mod 7)
         """
-        if ring == QQ and all(type(value) is int for value in values):
-            return cls.from_flint(fmpz_mat(*shape, values))
+        if ring == QQ and set(map(type, values)) <= {int}:
+            bits = max(map(int.bit_length, values), default=0)
+            return cls._wrap(QQ, shape, fmpz_mat(*shape, values), None, bits)
         return cls.from_elements(ring, shape, [ring.element(v, "an entry") for v in values])
 
     @classmethod
@@ -84,9 +88,17 @@ class Matrix:
         return cls._wrap(field(modulus_of(matrix)), shape, matrix, rank_at_most)
 
     @classmethod
-    def _wrap(cls, ring: Ring, shape: tuple[int, int], data: Any, at_most: int | None) -> Self:
+    def _wrap(
+        cls,
+        ring: Ring,
+        shape: tuple[int, int],
+        data: Any,
+        at_most: int | None,
+        bits: float = math.inf,
+    ) -> Self:
         self = object.__new__(cls)
         self._ring, self._shape, self._data, self._rank_at_most = ring, shape, data, at_most
+        self._bits = bits
         return self
 
     @property
@@ -170,7 +182,7 @@ class Matrix:
             data = self._data.transpose()
         else:
             data = [entry for j in range(columns) for entry in self._data[j::columns]]
-        return self._wrap(self._ring, (columns, rows), data, self._rank_at_most)
+        return self._wrap(self._ring, (columns, rows), data, self._rank_at_most, self._bits)
 
     T = property(transpose)
 
@@ -180,10 +192,13 @@ class Matrix:
         >>> Matrix([[1, 2], [3, 1]]).rank(), Matrix([[1, 2], [3, 1]], modulus=5).rank()
         (2, 1)
         """
+        rows, columns = self._shape
+        if self._bits <= 64 and rows + columns <= 20 and has_default_limits():
+            return self._data.rank()
         ring, data, at_most = self._ring, self._data, self._rank_at_most
         if ring == QQ:
             whole = data if isinstance(data, fmpz_mat) else elimination.numerators(data)
-            return elimination.integer_rank(whole, at_most)
+            return elimination.integer_rank(whole, at_most, self._bits)
         if isinstance(ring, Field):
             elimination.require_inversion(data, 0)
             return data.rank()
@@ -222,9 +237,12 @@ class Matrix:
         >>> Matrix([["a", "b"], ["c", "d"]]).det()
         a*d - b*c
         """
+        rows, columns = self._shape
+        if self._bits <= 64 and rows == columns <= 50 and has_default_limits():
+            return int(self._data.det())
         ring, size = self._ring, self._square("a determinant")
         if isinstance(ring, Field):
-            elimination.require_inversion(self.flint, size)
+            elimination.require_inversion(self._data, size, self._bits)
             return ring.export(self._data.det())
         return ring.export(elimination.determinant(ring, self._rows(self._data)))
 
@@ -235,9 +253,12 @@ class Matrix:
         [ 1  -1]
         [-1   2]
         """
-        elimination.require_inversion(self.flint, self._square("an inverse"))
+        data = self._data if isinstance(self._data, fmpz_mat) else self.flint
+        size = self._square("an inverse")
+        if not (self._bits <= 64 and size <= 50 and has_default_limits()):
+            elimination.require_inversion(data, size, self._bits)
         try:
-            return self.from_flint(self.flint.inv())
+            return self._wrap(self._ring, self._shape, elimination.inverse(data, self._bits), None)
         except ZeroDivisionError:
             raise InputError("the matrix is singular") from None
 
@@ -284,7 +305,7 @@ class Matrix:
 
     def _on_one_ring(self, other: Any) -> tuple["Matrix", "Matrix"]:
         other = other if isinstance(other, Matrix) else Matrix(other)
-        if other._ring == self._ring:
+        if other._ring is self._ring or other._ring == self._ring:
             return self, other
         if self.modulus and other.modulus and self.modulus != other.modulus:
             raise InputError(f"the matrices lie over {self._ring} and over {other._ring}")
@@ -310,7 +331,7 @@ class Matrix:
 
     def __matmul__(self, other: Any) -> Any:
         """The product with a matrix, or with a vector, which gives a list."""
-        if is_sequence(other) and not is_matrix(other):
+        if not isinstance(other, Matrix) and is_list(other) and not is_matrix(other):
             return [row[0] for row in (self @ [[v] for v in read_vector(other)]).tolist()]
         left, right = self._on_one_ring(other)
         (rows, inner), (needed, columns), ring = left.shape, right.shape, left._ring
@@ -321,7 +342,8 @@ class Matrix:
         require("memory", 64 * rows * columns, "the product")
         require("work", 1024 * rows * inner * columns, "the product")
         if isinstance(ring, Field):
-            return self.from_flint(left._data * right._data)
+            bits = left._bits + right._bits + inner.bit_length()
+            return self._wrap(ring, (rows, columns), left._data * right._data, None, bits)
         entries = [
             sum(map(ring.multiply, row, right._data[column::columns]), ring.element(0))
             for row in left._rows(left._data)
@@ -331,7 +353,7 @@ class Matrix:
 
     def __mul__(self, other: Any) -> Any:
         """As in Sage, ``*`` is the matrix product, or the product with a scalar."""
-        if is_array(other):
+        if isinstance(other, Matrix) or is_array(other):
             return self @ other
         left, right = self._on_one_ring([[other]])
         ring, scalar = left._ring, right._element(0, 0)

@@ -1,6 +1,7 @@
 """The names of variables: what is allowed, their order and their LaTeX."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import lru_cache
 from typing import Any
@@ -24,13 +25,17 @@ def plain_name(name: str) -> str:
     >>> plain_name("α₁"), plain_name("w_{1,2}")
     ('alpha1', 'w_1_2')
     """
+    if name.isascii() and "{" not in name:
+        return name
     name = re.sub(r"_\{([\w, ]+)\}", lambda m: "_" + m[1].replace(" ", "").replace(",", "_"), name)
     return name.translate(SUBSCRIPTS).translate(_SPELLED)
 
 
 def read_variables(variables: Any) -> tuple[str, ...]:
     """Distinct names, from text such as ``"x, y"`` or from names, symbols or generators."""
-    if isinstance(variables, str):
+    if type(variables) in (list, tuple):
+        pass
+    elif isinstance(variables, str):
         variables = plain_name(variables).replace(",", " ").split()
     elif hasattr(variables, "variable_names"):  # a ring of Sage, whose elements never end
         variables = variables.variable_names()
@@ -40,17 +45,31 @@ def read_variables(variables: Any) -> tuple[str, ...]:
         variables = [variables]
     elif isinstance(variables, Mapping) or not isinstance(variables, Iterable):
         raise InputError(f"variables must be a list of names, not {brief(variables)}")
-    names = tuple(plain_name(str(variable).strip()) for variable in variables)
-    seen = set()
-    for name in names:
-        if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name):
-            raise InputError(
-                f"{brief(name)} cannot name a variable: use a letter, then letters, digits or _"
-            )
-        if name in seen:
-            raise InputError(f"the variable {name} is listed twice")
-        seen.add(name)
+    names = tuple(map(read_name, map(str, variables)))
+    if len(set(names)) < len(names):
+        twice = next(name for name, count in Counter(names).items() if count > 1)
+        raise InputError(f"the variable {twice} is listed twice")
     return names
+
+
+@lru_cache(maxsize=4096)
+def read_name(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name := plain_name(text.strip())):
+        raise InputError(
+            f"{brief(name)} cannot name a variable: use a letter, then letters, digits or _"
+        )
+    return name
+
+
+@lru_cache(maxsize=256)
+def names_of(context: Any) -> tuple[str, ...]:
+    """The variables of one of FLINT's rings, which decodes them anew each time."""
+    return context.names()
+
+
+@lru_cache(maxsize=256)
+def places_of(context: Any) -> Mapping[str, int]:
+    return {name: place for place, name in enumerate(names_of(context))}
 
 
 def sort_names(names: Iterable[str]) -> tuple[str, ...]:
@@ -65,12 +84,15 @@ def sort_names(names: Iterable[str]) -> tuple[str, ...]:
 def merge_names(lists: Iterable[Sequence[str]]) -> tuple[str, ...]:
     """All the names: sorted if each list is, else in the order of the longest list first."""
     distinct = sorted(dict.fromkeys(map(tuple, lists)), key=len, reverse=True)
+    if len(distinct) == 1:
+        return distinct[0]
     merged = tuple(dict.fromkeys(name for names in distinct for name in names))
-    if len(distinct) > 1 and all(names == sort_names(names) for names in distinct):
+    if all(names == sort_names(names) for names in distinct):
         return sort_names(merged)
     return merged
 
 
+@lru_cache(maxsize=64)
 def numbered(letter: str, count: int) -> tuple[str, ...]:
     """The names ``x1``, ..., ``xn``."""
     return tuple(f"{letter}{index}" for index in range(1, count + 1))
@@ -95,6 +117,7 @@ def latex_name(name: str) -> str:
     return f"{stem}_{{{','.join(rest)}}}" if rest else stem
 
 
+@lru_cache(maxsize=4096)
 def _natural_key(name: str) -> tuple[Any, ...]:
     parts = re.split(r"_?([0-9]+)", name)
     # Comparing lengths first orders digits as numbers, however many there are.

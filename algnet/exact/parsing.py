@@ -33,11 +33,16 @@ _SIGNS = str.maketrans("−–·⋅×∗÷⁄", "--****//")
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
 _END = ""
+_is_number = re.compile(DECIMAL).match
+_is_name = re.compile(_NAME).fullmatch
+_is_exponent = re.compile(r"[eE][0-9]*").fullmatch
 
 
 def parse(text: str, field: Field, variables: Sequence[str] | None = None) -> Any:
     """FLINT's polynomial for ``text``, in ``variables`` or else in the names that it uses."""
-    text = re.sub("[⁰¹²³⁴-⁹⁻]+", lambda m: f"^({m[0].translate(_RAISED)})", text.translate(_SIGNS))
+    if not text.isascii():
+        text = text.translate(_SIGNS)
+        text = re.sub("[⁰¹²³⁴-⁹⁻]+", lambda m: f"^({m[0].translate(_RAISED)})", text)
     try:
         return _Parser(text, field, variables).polynomial()
     except RecursionError:
@@ -46,7 +51,7 @@ def parse(text: str, field: Field, variables: Sequence[str] | None = None) -> An
 
 @lru_cache(maxsize=64)
 def _token_pattern(declared: tuple[str, ...]) -> re.Pattern[str]:
-    unusual = sorted((n for n in declared if not re.fullmatch(_NAME, n)), key=len, reverse=True)
+    unusual = sorted((n for n in declared if not _is_name(n)), key=len, reverse=True)
     known = "".join(f"{name}(?![0-9_])|" for name in unusual)
     # With x and i declared and xi not, "xi" is their product.
     splits = "".join(
@@ -70,7 +75,7 @@ class _Parser:
         self.tokens = [*self.pattern.findall(text), _END]
         self.place = self.depth = 0
         distinct = dict.fromkeys(self.tokens[:-1])
-        self.numbers = {t: read_decimal(t) for t in distinct if re.match(DECIMAL, t)}
+        self.numbers = {t: read_decimal(t) for t in distinct if _is_number(t)}
         self.small = {t: int(t) for t in self.numbers if len(t) < 10 and t.isdigit()}
         names = {t: self._name(t, variables or ()) for t in distinct if t[0].isalpha()}
         self.variables = sort_names(names.values()) if variables is None else tuple(variables)
@@ -94,7 +99,7 @@ class _Parser:
 
     def _name(self, token: str, declared: Sequence[str]) -> str:
         name = plain_name(token)
-        if not re.fullmatch(_NAME, token) and name not in declared:
+        if not _is_name(token) and name not in declared:
             self.place = self.tokens.index(token)
             if re.fullmatch(_FUNCTION, token):
                 self._fail(f"{token} has no place in a polynomial with rational coefficients")
@@ -124,7 +129,7 @@ class _Parser:
                 raise InputError(f"the polynomial has both {other} and {name}; write them alike")
 
     def _refuse_ambiguous_exponents(self) -> None:
-        letters = {name[0] for name in self.variables if re.fullmatch(r"[eE][0-9]*", name)}
+        letters = {name[0] for name in self.variables if _is_exponent(name)}
         for token in self.numbers if letters else ():
             if letters & set(token):
                 self.place = self.tokens.index(token)
@@ -270,4 +275,4 @@ class _Parser:
 
 
 def _without_underscore(name: str) -> str:
-    return re.sub(r"^([A-Za-z]+)_(?=[0-9])", r"\1", name)
+    return re.sub(r"^([A-Za-z]+)_(?=[0-9])", r"\1", name) if "_" in name else name

@@ -2,17 +2,25 @@
 
 import operator
 from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from functools import cmp_to_key
+from itertools import chain
 from typing import Any, Self
 
 from algnet.errors import InputError, brief
 from algnet.exact import guarded
 from algnet.exact.conversion import convert, in_variables, used_variables
-from algnet.exact.names import merge_names, read_variables
+from algnet.exact.lists import is_list
+from algnet.exact.names import merge_names, names_of, places_of, read_name, read_variables
 from algnet.exact.printing import polynomial_text
 from algnet.exact.rings import Field, Monomial, field, field_of, sage
 from algnet.exact.scalars import is_sage_polynomial, is_sage_quotient, library_of, modulus_of
+from algnet.exact.sparse import project
 from algnet.exact.wrapping import wrapped
 from algnet.integers import whole_number
+from algnet.sizes import require
+
+is_sequence = is_list
 
 
 class Polynomial:
@@ -36,6 +44,10 @@ class Polynomial:
 
     def __init__(self, source: Any, variables: Any = None, modulus: Any = None) -> None:
         if isinstance(source, Polynomial):
+            if variables is None and modulus is None:
+                require("degree", int(source._flint.total_degree()), "the polynomial")
+                self._field, self._flint = source._field, source._flint
+                return
             source = source._flint
         if modulus is None and library_of(source) == "sympy" and hasattr(source, "get_modulus"):
             modulus = source.domain.characteristic() or None
@@ -71,7 +83,7 @@ class Polynomial:
         >>> Polynomial("x10 + x2").variables
         ('x2', 'x10')
         """
-        return self._flint.context().names()
+        return names_of(self._flint.context())
 
     @property
     def modulus(self) -> int | None:
@@ -90,8 +102,8 @@ class Polynomial:
         """
         if variable is None or not self:
             return int(self._flint.total_degree())
-        degrees = dict(zip(self.variables, self._flint.degrees(), strict=True))
-        return int(degrees.get(_one_name(variable), 0))
+        place = places_of(self._flint.context()).get(_one_name(variable))
+        return 0 if place is None else int(self._flint.degrees()[place])
 
     def is_homogeneous(self) -> bool:
         """Whether all terms have the same degree.
@@ -99,7 +111,8 @@ class Polynomial:
         >>> Polynomial("x^2 + xy").is_homogeneous()
         True
         """
-        return len(set(map(sum, self._flint.monoms()))) <= 1
+        degrees = list(map(sum, self._flint.monoms()))
+        return not degrees or degrees.count(degrees[0]) == len(degrees)
 
     def terms(self) -> dict[Monomial, Any]:
         """The nonzero coefficients by their exponents, in lex order.
@@ -129,11 +142,20 @@ class Polynomial:
         """
         name, result = _one_name(variable), self._flint
         order = whole_number(order, "the order", least=0)
+        place = places_of(result.context()).get(name)
+        # A first derivative is no longer than the polynomial, and barely higher.
+        if (
+            order == 1
+            and place is not None
+            and len(result) < 10**5
+            and guarded.has_default_limits()
+        ):
+            return self._like(result.derivative(place))
         if order > self.degree(name):
             return self._like(0 * result)
         guarded.require_size(len(result), 0, order * self.degree().bit_length(), "the derivative")
         for _ in range(order):
-            result = result.derivative(name)
+            result = result.derivative(place)
         return self._like(result)
 
     def subs(self, values: Mapping[Any, Any] | None = None, /, **named: Any) -> "Polynomial":
@@ -143,25 +165,30 @@ class Polynomial:
         y^2 + 2*y + 3
         """
         images = {_one_name(name): image for name, image in {**(values or {}), **named}.items()}
-        for name in images.keys() - set(self.variables):
-            raise InputError(f"{name} is not among the variables ({', '.join(self.variables)})")
-        kept = [name for name in self.variables if name not in images]
-        rest, *given = common_variables([Polynomial(0, kept, self.modulus), *images.values()])
+        base, places = self._field, places_of(self._flint.context())
+        for name in images:
+            if name not in places:
+                raise InputError(f"{name} is not among the variables ({', '.join(places)})")
+        kept = base.context([name for name in places if name not in images])
+        if set(map(type, images.values())) <= {int, Fraction}:
+            numbers = {name: base.element(image, "a constant") for name, image in images.items()}
+            return self._like(project(guarded.substitute(self._flint, numbers), kept))
+        rest, *given = common_variables([self._like(kept.constant(0)), *images.values()])
         context, outer = rest._flint.context(), Polynomial(self, modulus=rest.modulus)._flint
         if all(image._flint.is_constant() for image in given):
-            numbers = [guarded.constant_of(image._flint) for image in given]
-            result = guarded.substitute(outer, dict(zip(images, numbers, strict=True)))
+            numbers = {n: guarded.constant_of(p._flint) for n, p in zip(images, given, strict=True)}
+            result = guarded.substitute(outer, numbers)
             return rest._like(in_variables(result, rest._field, rest.variables))
-        found = dict(zip(context.names(), context.gens(), strict=True))
+        found = dict(zip(rest.variables, context.gens(), strict=True))
         found |= {name: image._flint for name, image in zip(images, given, strict=True)}
-        return rest._like(guarded.compose(outer, [found[v] for v in self.variables], context))
+        return rest._like(guarded.compose(outer, [found[name] for name in places], context))
 
     def __call__(self, /, *point: Any, **named: Any) -> Any:
         """The value at a point: ``p(1, 2)``, ``p([1, 2])`` or ``p(x=1, y=2)``."""
         only = point[0] if len(point) == 1 else None
         if isinstance(only, Mapping):
             point, named = (), {**only, **named}
-        elif only is not None and is_sequence(only):
+        elif only is not None and is_list(only):
             point = tuple(only)
         if named and not point:
             result = self.subs(named)
@@ -197,15 +224,18 @@ class Polynomial:
         import sympy
 
         symbols = [sympy.Symbol(name) for name in self.variables]
-        return sympy.Add(
-            *(
-                sympy.Mul(
-                    self._field.to_sympy(coefficient),
-                    *(s ** int(e) for s, e in zip(symbols, exponents, strict=True) if e),
-                )
-                for exponents, coefficient in self._flint.terms()
-            )
-        )
+        rows = [[(s, e) for s, e in enumerate(map(int, m)) if e] for m in self._flint.monoms()]
+        # Sorted once as sympy sorts factors, the products need no simplification.
+        powers = {(s, e): symbols[s] ** e for s, e in set(chain.from_iterable(rows))}
+        order = cmp_to_key(sympy.Basic.compare)
+        ranks = {pair: k for k, pair in enumerate(sorted(powers, key=lambda p: order(powers[p])))}
+        terms = []
+        for row, coefficient in zip(rows, self._flint.coeffs(), strict=True):
+            factors = [powers[pair] for pair in sorted(row, key=ranks.__getitem__)]
+            if coefficient != 1:
+                factors.insert(0, self._field.to_sympy(coefficient))
+            terms.append(sympy.Mul(*factors, evaluate=False))
+        return sympy.Add(*terms)
 
     def to_sage(self) -> Any:
         """An element of Sage's polynomial ring in the same variables. It needs Sage.
@@ -231,7 +261,7 @@ class Polynomial:
         if type(other) is int:
             constant = guarded.constant(self._flint.context(), self._field.element(other))
             return self._like(operation(self._flint, constant))
-        if other is None or is_sequence(other) or (hasattr(other, "shape") and other.shape):
+        if other is None or is_list(other) or (hasattr(other, "shape") and other.shape):
             return NotImplemented
         left, right = common_variables([self, other])
         return left._like(operation(left._flint, right._flint))
@@ -268,7 +298,7 @@ class Polynomial:
 
     def __eq__(self, other: object) -> bool:
         """Equal as polynomials, whatever the order of the variables and those that are unused."""
-        if isinstance(other, str | Mapping) or is_sequence(other):
+        if isinstance(other, str | Mapping) or is_list(other):
             return NotImplemented
         try:
             if is_symbolic(other) and Polynomial(other).modulus != self.modulus:
@@ -325,16 +355,10 @@ def common_variables(
     found = [Polynomial(source, names, modulus) for source in sources]
     if names is None:
         names = merge_names(p.variables for p in found)
-    return tuple(p._like(in_variables(p._flint, p._field, names)) for p in found)
-
-
-def is_sequence(value: Any) -> bool:
-    """Whether ``value`` is an ordered list of things: a list, an array or a vector."""
-    if isinstance(value, list | tuple | range):
-        return True
-    if library_of(value) == "sage":
-        return hasattr(value, "dot_product")
-    return bool(getattr(value, "shape", ())) and hasattr(value, "__len__")
+    return tuple(
+        p if p.variables == names else p._like(in_variables(p._flint, p._field, names))
+        for p in found
+    )
 
 
 def is_symbolic(value: Any) -> bool:
@@ -355,4 +379,4 @@ def is_symbolic(value: Any) -> bool:
 
 
 def _one_name(variable: Any) -> str:
-    return read_variables([variable])[0]
+    return read_name(str(variable))

@@ -91,7 +91,10 @@ class Field(Ring):
     def to_sympy(self, element: Any) -> Any:
         import sympy
 
-        return sympy.Rational(*self.export(element).as_integer_ratio())
+        number = self.export(element)
+        if type(number) is int:
+            return sympy.Integer(number)
+        return sympy.Rational(*number.as_integer_ratio())
 
 
 @dataclass(frozen=True)
@@ -107,7 +110,7 @@ class Rationals(Field):
         return to_python(element)
 
     def context(self, variables: Sequence[str], ordering: str = "lex") -> Any:
-        return flint.fmpq_mpoly_ctx.get(tuple(variables), ordering)
+        return _rational_context(tuple(variables), ordering)
 
     def matrix(self, rows: int, columns: int, entries: list[Any]) -> Any:
         return flint.fmpq_mat(rows, columns, entries)
@@ -115,9 +118,10 @@ class Rationals(Field):
     def polynomial(self, variables: Sequence[str], terms: Mapping[Monomial, Any]) -> Any:
         # FLINT keeps one denominator, and would rescale every term each time that it grows.
         numerators, denominator = clear_denominators(list(terms.values()))
-        integers = flint.fmpz_mpoly_ctx.get(tuple(variables), "lex")
+        integers = integer_context(tuple(variables), "lex")
         whole = integers.from_dict(dict(zip(terms, numerators, strict=True)))
-        return flint.fmpq_mpoly(whole, self.context(variables)) / denominator
+        polynomial = flint.fmpq_mpoly(whole, self.context(variables))
+        return polynomial if denominator == 1 else polynomial / denominator
 
     def to_sage(self) -> Any:
         return sage("rings.rational_field").QQ
@@ -179,6 +183,8 @@ class PrimeField(Field):
 
 
 QQ = Rationals()
+integer_context = lru_cache(maxsize=256)(flint.fmpz_mpoly_ctx.get)
+_rational_context = lru_cache(maxsize=256)(flint.fmpq_mpoly_ctx.get)
 _residues = lru_cache(maxsize=64)(flint.fmpz_mod_ctx)
 
 

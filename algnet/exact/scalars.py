@@ -8,7 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from flint import fmpq, fmpz, fmpz_mod, nmod
+from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpz, fmpz_mat, fmpz_mod, nmod
 
 from algnet.errors import InputError, brief
 from algnet.markup import shorten
@@ -16,6 +16,7 @@ from algnet.sizes import require
 
 DIGITS_PER_BIT = math.log10(2)
 DECIMAL = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)"
+_OVER_Q = frozenset({int, str, list, fmpz, fmpq, fmpq_mpoly, fmpz_mat, fmpq_mat})
 _UNSIGNED = rf"{DECIMAL}(?:[eE][-+]?[0-9]+)?"
 _NUMBER = re.compile(rf"([-+]?)\s*({_UNSIGNED})(?:\s*/\s*({_UNSIGNED}))?")
 
@@ -86,6 +87,8 @@ def is_sage_quotient(value: Any) -> bool:
 
 def modulus_of(value: Any) -> int | None:
     """The modulus of a FLINT or Sage residue, polynomial or matrix; ``None`` over Q."""
+    if type(value) in _OVER_Q:
+        return None
     library = library_of(value)
     if library == "flint":
         if isinstance(value, nmod | fmpz_mod):

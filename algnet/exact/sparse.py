@@ -13,6 +13,7 @@ from typing import Any
 from flint import fmpq_mpoly_ctx
 
 from algnet.exact.guarded import add_all, constant
+from algnet.exact.names import places_of
 from algnet.exact.rings import clear_denominators
 
 Powers = tuple[tuple[str, int], ...]
@@ -38,7 +39,7 @@ def from_sparse(context: Any, terms: Mapping[Powers, Any]) -> Any:
     coefficients, denominator = list(terms.values()), None
     if isinstance(context, fmpq_mpoly_ctx) and len(terms) > 1:
         coefficients, denominator = clear_denominators(coefficients)
-    places, products = _places(context), []
+    places, products = places_of(context), []
     for powers, coefficient in zip(terms, coefficients, strict=True):
         product = constant(context, coefficient)
         for name, exponent in powers:
@@ -51,10 +52,11 @@ def from_sparse(context: Any, terms: Mapping[Powers, Any]) -> Any:
 def project(polynomial: Any, context: Any) -> Any:
     """The same polynomial in a ring that has all the variables that it uses."""
     if max(context.nvars(), polynomial.context().nvars()) < MANY_VARIABLES:
-        return polynomial.project_to_context(context)
+        return polynomial.project_to_context(context, _moves(polynomial.context(), context))
     return from_sparse(context, dict(sparse_terms(polynomial)))
 
 
-@lru_cache(maxsize=16)
-def _places(context: Any) -> dict[str, int]:
-    return {name: place for place, name in enumerate(context.names())}
+@lru_cache(maxsize=256)
+def _moves(source: Any, target: Any) -> dict[int, int]:
+    places = places_of(target)
+    return {place: places[name] for name, place in places_of(source).items() if name in places}

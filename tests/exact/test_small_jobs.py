@@ -1,0 +1,108 @@
+"""Small jobs skip the estimates of their size. Each agrees with the path that makes them."""
+
+import random
+from fractions import Fraction
+
+import numpy as np
+import pytest
+import sympy
+from flint import fmpq_mat, fmpz_mat, fmpz_poly
+
+from algnet import Architecture, InputError, LimitError, Matrix, Polynomial, limits
+from algnet.exact import elimination
+from algnet.exact.lists import is_list
+from algnet.modular.lifting import kernel
+
+
+def estimated(job):
+    """Any chosen limit turns the shortcuts off."""
+    with limits(work=10**15):
+        return job()
+
+
+def polynomial(rng, modulus=None):
+    coefficients = [1, -1, 2, Fraction(-3, 4), 10**30]
+    terms = {tuple(rng.choices([0, 0, 1, 2, 11], k=4)): rng.choice(coefficients) for _ in range(9)}
+    return Polynomial(terms, "y, x10, x2, a", modulus)
+
+
+def integers(rng, rows, columns):
+    return [[rng.randint(-99, 99) for _ in range(columns)] for _ in range(rows)]
+
+
+@pytest.mark.parametrize("modulus", [None, 7, 2**89 - 1])
+@pytest.mark.parametrize("seed", range(5))
+def test_derivatives_and_substitutions(seed, modulus):
+    p = polynomial(random.Random(seed), modulus)
+    for job in (
+        lambda: p.derivative("x2"),
+        lambda: p.derivative("t"),
+        lambda: p.subs(y=Fraction(2, 3), a=0),
+        lambda: p.subs(x2="a + t/2", a="x2"),
+    ):
+        assert job() == estimated(job)
+    assert p.subs(y=3, a=-1) == p.subs(y="3", a="-1")
+    assert p.subs(y=3, a=-1).variables == ("x10", "x2")
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_to_sympy_gives_the_expression_that_sympy_builds(seed):
+    p = polynomial(random.Random(seed)) + seed % 3
+    symbols = sympy.symbols(p.variables)
+    assert p.to_sympy() == sympy.Poly.from_dict(p.terms(), symbols).as_expr()
+    assert Polynomial(seed - 1).to_sympy() is sympy.Integer(seed - 1)
+
+
+def test_chosen_limits_hold_for_small_jobs():
+    p, M = Polynomial("x^20 + y"), Matrix([[10**9, 2], [3, 4]])
+    N = Architecture([2, 2, 1], r=5).random_network(seed=1)
+    for job in (lambda: p.subs(x=99), lambda: p.subs(x="9y + 9"), lambda: N(99, 9), N.jacobian):
+        with limits(digits=10), pytest.raises(LimitError):
+            job()
+    for job in (M.rank, M.det, M.inverse):
+        with limits(work=10), pytest.raises(LimitError):
+            job()
+
+
+@pytest.mark.parametrize("size", [0, 1, 5, 12, 61])
+def test_integer_matrices(size):
+    rng = random.Random(size)
+    rows = integers(rng, size, size)
+    M, plain = Matrix(rows), fmpq_mat(size, size, [x for row in rows for x in row])
+    assert M.det() == estimated(M.det) == plain.det()
+    assert M.inverse().flint == plain.inv()
+    if size > 1:
+        singular = Matrix(integers(rng, size, size - 1)) * Matrix(integers(rng, size - 1, size))
+        assert singular.rank() == estimated(singular.rank) == size - 1
+        with pytest.raises(InputError, match="singular"):
+            singular.inverse()
+
+
+def test_a_coarse_bound_on_the_entries_refuses_nothing():
+    shear = [[1, 10**20_000], [0, 1]]
+    identity = Matrix(shear) * Matrix([[1, -shear[0][1]], [0, 1]])
+    with limits(work=10**6):
+        assert identity.det() == 1
+
+
+@pytest.mark.parametrize("change", ["none", "repeat", "unlucky prime", "short rank"])
+def test_kernels_of_wide_matrices(change):
+    rows = integers(random.Random(1), 20, 62)
+    for row in rows:
+        if change == "repeat":
+            row[3] = 2 * row[1]
+        elif change == "unlucky prime":
+            row[3] *= elimination._PRIME
+    if change == "short rank":
+        rows[5] = rows[4]
+    assert elimination.integer_kernel(fmpz_mat(rows)) == kernel(fmpz_mat(rows))
+
+
+def test_what_counts_as_a_list():
+    lists = [[], (1,), range(2), np.ones(2), np.ones((2, 2)), sympy.Matrix([1]), Matrix([[1]])]
+    polynomials = [fmpz_poly([1, 2]), Polynomial("x").flint, np.polynomial.Polynomial([1, 2])]
+    others = [1, "12", b"12", {1}, {1: 2}, np.array(1), np.int64(1), None, *polynomials]
+    for sized in (True, False):
+        assert all(is_list(value, sized) for value in lists)
+        assert not any(is_list(value, sized) for value in others)
+        assert is_list(zip("a", "b", strict=True), sized) is not sized
