@@ -63,7 +63,7 @@ def require_rank(shape: Dense, witness: Witness, needed: int) -> None:
     if len(witness.weights) < parameters:
         raise InvalidCertificate(f"the witness lacks weights: {shape} has {parameters}")
     own = witness._replace(weights=witness.weights[:parameters])
-    if (rank := witnessed_rank(shape.circuit(), own)) < needed:
+    if (rank := witnessed_rank(shape.circuit(), own, needed)) < needed:
         raise InvalidCertificate(f"the witness for {shape} has rank {rank}, which is too small")
 
 

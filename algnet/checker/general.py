@@ -62,5 +62,5 @@ def _require_rank(subject: General, value: Any, needed: int) -> None:
         raise InvalidCertificate(f"the witness must have {subject.num_parameters()} weights")
     if any(bottom % witness.prime == 0 for _, bottom in subject.circuit().constants):
         raise InvalidCertificate("the witness's prime divides the denominator of a fixed weight")
-    if (rank := witnessed_rank(subject.circuit(), witness)) < needed:
+    if (rank := witnessed_rank(subject.circuit(), witness, needed)) < needed:
         raise InvalidCertificate(f"the witness for {subject} has rank {rank}, which is too small")

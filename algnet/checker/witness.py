@@ -1,8 +1,13 @@
 """The lower bound: the rank modulo a prime of gradients at sample points, in plain Python."""
 
-from collections.abc import Sequence
-from operator import add
-from typing import NamedTuple
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import chain, islice, repeat
+from operator import mul, setitem
+from typing import Any, NamedTuple
+
+from flint import fmpz_mod_poly_ctx, nmod_mat, nmod_poly
 
 from algnet.modular.plain import rank_modulo
 from algnet.networks.backpropagation import forward, gradient
@@ -10,6 +15,8 @@ from algnet.networks.circuit import Circuit
 from algnet.sizes import require
 
 _MEMORY_CAP = 2**32
+_STEPS_AT_ONCE = 8 * 10**9  # half a second, for which FLINT ignores Ctrl-C
+_long_polynomials = lru_cache(maxsize=4)(fmpz_mod_poly_ctx)
 
 
 class Witness(NamedTuple):
@@ -22,30 +29,55 @@ class Witness(NamedTuple):
 
 
 class Samples:
-    """One residue for each sample point, so that one backpropagation serves all points."""
+    """One residue for each sample point, so that one backpropagation serves all points.
 
-    def __init__(self, values: list[int], prime: int) -> None:
-        self.values, self.prime = values, prime
+    They are the coefficients of a polynomial, which FLINT adds and scales all at once. Zeros
+    at the end may be left out, here and in every list of residues.
+    """
+
+    def __init__(self, residues: Any, prime: int) -> None:
+        self.vector = _polynomial(residues, prime) if isinstance(residues, list) else residues
+        self.prime = prime
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.vector.coeffs())
+
+    @cached_property
+    def values(self) -> list[Any]:
+        return list(self)
 
     def __add__(self, other: "Samples") -> "Samples":
-        return Samples(list(map(add, self.values, other.values)), self.prime)
-
-    def __mul__(self, other: "Samples") -> "Samples":
-        prime = self.prime
-        return Samples([a * b % prime for a, b in zip(self.values, other.values)], prime)  # noqa: B905
+        return Samples(self.vector + other.vector, self.prime)
 
     def __rmul__(self, scalar: int) -> "Samples":
-        prime = self.prime
-        return Samples([scalar * a % prime for a in self.values], prime)
+        return Samples(self.vector * scalar, self.prime)
+
+    def __mul__(self, other: "Samples") -> "Samples":
+        return Pointwise(mul, self, other.values)
 
     def __pow__(self, exponent: int) -> "Samples":
-        if exponent == 1:
-            return self
-        return Samples([pow(a, exponent, self.prime) for a in self.values], self.prime)
+        return self * self if exponent == 2 else Pointwise(pow, self, repeat(exponent))
 
 
-def gradients(circuit: Circuit, witness: Witness) -> list[list[int]]:
-    """A row for each weight: the derivative by it of covector · outputs, at each point."""
+class Pointwise(Samples):
+    """An operation at each point, done when it is read: most go straight into the matrix."""
+
+    def __init__(self, operation: Any, left: Samples, right: Iterable[Any]) -> None:
+        self._parts, self.prime = (operation, left.values, right), left.prime
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(*self._parts)
+
+    @cached_property
+    def vector(self) -> Any:
+        return _polynomial(self.values, self.prime)
+
+
+def _polynomial(residues: list[Any], prime: int) -> Any:
+    return nmod_poly(residues, prime) if prime < 2**63 else _long_polynomials(prime)(residues)
+
+
+def _rows(circuit: Circuit, witness: Witness) -> list[Samples]:
     prime = witness.prime
     weights = [*witness.weights, *constants(circuit, prime)]
     inputs, covector = (
@@ -53,13 +85,40 @@ def gradients(circuit: Circuit, witness: Witness) -> list[list[int]]:
         for rows in (witness.points, witness.covectors)
     )
     trace = forward(circuit, weights, inputs, Samples([1] * len(witness.points), prime))
-    return [row.values for row in gradient(circuit, weights, trace, covector)]
+    return gradient(circuit, weights, trace, covector)
 
 
-def witnessed_rank(circuit: Circuit, witness: Witness) -> int:
-    """A lower bound on the dimension of the circuit's variety."""
-    require_plain(circuit, len(witness.points))
-    return rank_modulo(gradients(circuit, witness), witness.prime)
+def gradients(circuit: Circuit, witness: Witness) -> list[list[int]]:
+    """A row for each weight: the derivative by it of covector · outputs, at each point."""
+    return _integers(_rows(circuit, witness), len(witness.points))
+
+
+def witnessed_rank(circuit: Circuit, witness: Witness, enough: int | None = None) -> int:
+    """The rank of the gradients, a lower bound on the dimension; it may stop at ``enough``."""
+    points = len(witness.points)
+    require_plain(circuit, points)
+    rows = _rows(circuit, witness)
+    if enough is not None:
+        # Leaving rows out cannot raise a rank, and leaving these out seldom lowers it.
+        spare = set(circuit.redundant)
+        kept = [row for index, row in enumerate(rows) if index not in spare]
+        if (rank := _rank(kept, points, witness.prime)) >= enough:
+            return rank
+    return _rank(rows, points, witness.prime)
+
+
+def _rank(rows: list[Samples], points: int, prime: int) -> int:
+    if prime >= 2**63 or len(rows) * points * min(len(rows), points) > _STEPS_AT_ONCE:
+        return rank_modulo(_integers(rows, points), prime)
+    matrix: Any = nmod_mat(len(rows), points, prime)
+    for index, row in enumerate(rows):
+        # matrix[index, j] = row[j] for each j, with no loop in Python.
+        deque(map(setitem, repeat(matrix), zip(repeat(index), range(points)), row), maxlen=0)
+    return int(matrix.rank())
+
+
+def _integers(rows: list[Samples], points: int) -> list[list[int]]:
+    return [list(islice(chain(map(int, row), repeat(0)), points)) for row in rows]
 
 
 def require_plain(circuit: Circuit, points: int) -> None:

@@ -10,11 +10,11 @@ from functools import cached_property
 from operator import ge, itemgetter
 from typing import Any
 
-from flint import fmpz, fmpz_mat, fmpz_mpoly_ctx, fmpz_poly
+from flint import fmpz, fmpz_mat, fmpz_poly
 
 from algnet.exact.matrix import Matrix
 from algnet.exact.names import numbered
-from algnet.exact.rings import QQ, Field, Monomial, Ring
+from algnet.exact.rings import Field, Monomial, Ring, integer_context
 
 
 class Coordinates:
@@ -26,7 +26,7 @@ class Coordinates:
         context = ring.context(numbered("x", inputs))
         self.ring, self.monomials = ring, monomials
         self.weights = [ring.lift(weight, context) for weight in weights]
-        self.inputs, self.one = context.gens()[:inputs], context.constant(1)
+        self.inputs, self.one = tuple(map(context.gen, range(inputs))), context.constant(1)
         self.zero = ring.element(0)
 
     def listed(self, polynomial: Any) -> Sequence[Any]:
@@ -41,8 +41,19 @@ class Coordinates:
         return Matrix.from_elements(self.ring, shape, entries, rank_at_most)
 
 
+class Generic(Coordinates):
+    """For weights that begin with the indeterminates of their ring, in order."""
+
+    def __init__(
+        self, ring: Ring, weights: Sequence[Any], inputs: int, monomials: list[Monomial]
+    ) -> None:
+        super().__init__(ring, weights[len(ring.variables) :], inputs, monomials)
+        context = self.one.context()
+        self.weights[:0] = map(context.gen, range(inputs, context.nvars()))
+
+
 class Ordered(Coordinates):
-    """Over a field, and over Z where the weights allow.
+    """Over a field, or over Z if the weights are ``fmpz``.
 
     Forms set x1 = 1, which speeds up FLINT's dense product. Their lex order is then the reverse
     of degrevlex in xn, ..., x2.
@@ -54,9 +65,9 @@ class Ordered(Coordinates):
         self.reverse = inputs > 1 and any(monomials[-1])
         names = numbered("x", inputs - self.reverse)
         ordering = "degrevlex" if self.reverse else "lex"
-        if ring == QQ and all(weight.q == 1 for weight in weights):
-            context = fmpz_mpoly_ctx.get(names, ordering)
-            self.weights, self.zero = [weight.p for weight in weights], fmpz(0)
+        if weights and type(weights[0]) is fmpz:
+            context = integer_context(names, ordering)
+            self.weights, self.zero = list(weights), fmpz(0)
         else:
             context = ring.context(names, ordering)
             self.weights, self.zero = list(weights), ring.element(0)
@@ -109,21 +120,10 @@ class Univariate(Coordinates):
     def __init__(
         self, ring: Field, weights: Sequence[Any], inputs: int, monomials: list[Monomial]
     ) -> None:
-        self.ring, self.weights = ring, [weight.p for weight in weights]
+        self.ring, self.weights = ring, list(weights)
         self.zero, self.one = fmpz(0), fmpz_poly([1])
-        self.inputs, self._count = (fmpz_poly([0, 1]), self.one)[:inputs], len(monomials)
+        self.inputs = (fmpz_poly([0, 1]), self.one)[:inputs]
+        self._descending = itemgetter(*reversed(range(len(monomials))))
 
     def listed(self, polynomial: Any) -> Sequence[Any]:
-        coefficients = polynomial.coeffs()
-        return [self.zero] * (self._count - len(coefficients)) + coefficients[::-1]
-
-
-def fastest(
-    ring: Ring, weights: Sequence[Any], inputs: int, monomials: list[Monomial]
-) -> Coordinates:
-    free = inputs - any(monomials[-1])
-    if ring == QQ and free == 1 and all(weight.q == 1 for weight in weights):
-        return Univariate(QQ, weights, inputs, monomials)
-    if isinstance(ring, Field):
-        return Ordered(ring, weights, inputs, monomials)
-    return Coordinates(ring, weights, inputs, monomials)
+        return self._descending(polynomial)

@@ -93,6 +93,18 @@ def forecast(circuit: Circuit, weights: Sequence[Any], inputs: Growth, ring: Rin
     return Forecast(_cover({nodes[node] for node in circuit.outputs}), work, memory)
 
 
+def most_bits(circuit: Circuit, weights: int, inputs: int) -> int:
+    """A coarse and quick bound on the length of every value, over Z.
+
+    ``weights`` is the sum of the absolute weights into any node at most, and ``inputs`` the
+    largest input. With the inputs 1 it bounds the sum of a polynomial's absolute coefficients.
+    """
+    bits, step = inputs.bit_length(), weights.bit_length() + 1
+    for layer in circuit.layers:
+        bits = min((bits + step) * (2 if layer.factors else layer.power), 2**62)
+    return bits
+
+
 def is_packed(variables: int, ring: Ring) -> bool:
     """Whether FLINT multiplies such dense polynomials as long integers, once x1 is set to 1."""
     return 1 <= variables <= 3 and not ring.variables

@@ -18,8 +18,9 @@ from algnet.integers import whole_number
 from algnet.networks import layout
 from algnet.networks.backpropagation import forward
 from algnet.networks.circuit import Block, Circuit
+from algnet.networks.dense import Dense
 from algnet.networks.expansion import Expansion
-from algnet.networks.growth import forecast, growth_of
+from algnet.networks.growth import forecast, growth_of, most_bits
 from algnet.networks.structure import Structure
 from algnet.randomness import Randomness
 from algnet.sizes import require
@@ -30,11 +31,13 @@ _BYTES_PER_WEIGHT = 200
 class Weighted:
     """The part of :class:`algnet.Network` that the layers below the facade see."""
 
-    __slots__ = ("_architecture", "_circuit", "_elements", "_ring")
+    __slots__ = ("_architecture", "_circuit", "_elements", "_integers", "_ring", "_total")
     _architecture: Any
     _circuit: Circuit
     _elements: tuple[Any, ...]
+    _integers: tuple[int, ...] | None  # the weights if whole, else empty; None until read
     _ring: Ring
+    _total: int  # the sum of their absolute values
 
     def __init__(
         self, architecture: Structure, weights: Any, biases: Any = None, modulus: Any = None
@@ -53,6 +56,7 @@ class Weighted:
         for other in set(moduli) - {ring.modulus}:
             raise InputError(f"a matrix modulo {other} cannot hold weights over {ring}")
         self._fill(architecture, circuit, ring, _read_elements(circuit, ring, values))
+        self._keep_integers(values)
 
     @classmethod
     def from_elements(cls, architecture: Structure, ring: Ring, elements: Sequence[Any]) -> Self:
@@ -79,7 +83,8 @@ class Weighted:
         circuit = architecture.design.circuit()
         if len(values) != circuit.parameters:
             raise InputError(f"{architecture} has {circuit.parameters} weights, not {len(values)}")
-        return cls.from_elements(architecture, ring, _read_elements(circuit, ring, values))
+        self = cls.from_elements(architecture, ring, _read_elements(circuit, ring, values))
+        return self._keep_integers(values)
 
     @classmethod
     def random(cls, architecture: Structure, seed: Any, bound: Any, modulus: Any) -> Self:
@@ -98,7 +103,9 @@ class Weighted:
             size = whole_number(1000 if bound is None else bound, "the bound")
             draw = randomness.nonzero
         require("memory", count * (_BYTES_PER_WEIGHT + size.bit_length() // 2), "a random network")
-        return cls.from_elements(architecture, ring, list(map(ring.element, draw(count, size))))
+        values = draw(count, size)
+        self = cls.from_elements(architecture, ring, list(map(ring.element, values)))
+        return self._keep_integers(values)
 
     @classmethod
     def generic(cls, architecture: Structure, modulus: Any) -> Self:
@@ -122,6 +129,19 @@ class Weighted:
             ring.context(numbered("x", circuit.inputs))  # refuses a weight named like an input
         self._architecture, self._circuit = architecture, circuit
         self._ring, self._elements = ring, tuple(elements)
+        self._integers = None
+
+    def _keep_integers(self, values: Sequence[Any]) -> Self:
+        if self._ring == QQ and not self._circuit.constants and set(map(type, values)) == {int}:
+            self._total, self._integers = sum(map(abs, values)), tuple(values)
+        return self
+
+    def _read_integers(self) -> tuple[int, ...]:
+        if self._integers is None:
+            self._integers = ()
+            if self._ring == QQ and all(weight.q == 1 for weight in self._elements):
+                self._keep_integers([int(weight.p) for weight in self._elements])
+        return self._integers
 
     @property
     def architecture(self) -> Any:
@@ -197,9 +217,12 @@ class Weighted:
 
     def __call__(self, *point: Any) -> list[Any]:
         """The outputs at a point: ``N([1, 2])`` or ``N(1, 2)``."""
-        values = read_vector(
-            point[0] if len(point) == 1 and is_array(point[0]) else point, "the input"
-        )
+        given = point[0] if len(point) == 1 and is_array(point[0]) else point
+        circuit, integers = self._circuit, self._integers or self._read_integers()
+        if integers and type(given) in (list, tuple) and _are_short(circuit, self._total, given):
+            nodes = forward(circuit, integers, given, 1).values
+            return [nodes[node] for node in circuit.outputs]
+        values = read_vector(given, "the input")
         if len(values) != self._circuit.inputs:
             raise InputError(f"the network has {self._circuit.inputs} inputs, not {len(values)}")
         if any(map(is_symbolic, values)):
@@ -207,11 +230,11 @@ class Weighted:
             return [output.subs(images) for output in self.polynomials()]
         ring, weights = self._ring, self._all_weights()
         inputs = [ring.element(value, f"input {i}") for i, value in enumerate(values, 1)]
-        output, work, memory = forecast(self._circuit, weights, growth_of(inputs), ring)
+        output, work, memory = forecast(circuit, integers or weights, growth_of(inputs), ring)
         guarded.require_size(output.terms, len(ring.variables), output.bits, "the value")
         require("memory", memory, "the value")
         require("work", work, "the value")
-        nodes = forward(self._circuit, weights, inputs, ring.element(1)).values
+        nodes = forward(circuit, weights, inputs, ring.element(1)).values
         return [ring.export(nodes[node]) for node in self._circuit.outputs]
 
     def polynomials(self) -> Polynomials:
@@ -271,7 +294,9 @@ class Weighted:
         """
         if self._ring is ALGEBRAICS:
             raise InputError("this needs rational weights, but the network has algebraic ones")
-        return Expansion(self._circuit, self._ring, self._all_weights())
+        design = self._architecture.design
+        shape = design if isinstance(design, Dense) else None
+        return Expansion(self._circuit, self._ring, self._all_weights(), self._integers, shape)
 
     def _all_weights(self) -> list[Any]:
         constants = (rational(top) / bottom for top, bottom in self._circuit.constants)
@@ -293,6 +318,14 @@ class Weighted:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self).from_values, (self._architecture, self._ring, self.parameters())
+
+
+def _are_short(circuit: Circuit, total: int, point: Sequence[Any]) -> bool:
+    """Whether the point and all values are integers so short that no limit is near."""
+    if len(point) != circuit.inputs or set(map(type, point)) != {int}:
+        return False
+    bits = most_bits(circuit, total, max(map(abs, point)))
+    return bits <= 2000 and circuit.nodes <= 10**5 and guarded.has_default_limits()
 
 
 def _read_elements(circuit: Circuit, ring: Ring, values: Sequence[Any]) -> list[Any]:

@@ -11,6 +11,7 @@ from algnet.exact.rings import QQ, field
 from algnet.networks.circuit import Block, Circuit, Layer
 from algnet.networks.coordinates import Coordinates
 from algnet.networks.expansion import Expansion
+from algnet.networks.lattice import Lattice
 
 
 @st.composite
@@ -61,3 +62,46 @@ def test_the_jacobian_of_a_generic_network_with_many_weights():
     assert J.shape == (6, 1600)
     for column, weight in list(enumerate(N.ring.variables))[::401]:
         assert J[0, column] == squares.derivative(weight)
+
+
+@pytest.mark.parametrize(
+    "A",
+    [
+        Architecture([3, 2, 3, 2]),
+        Architecture([4, 2, 2, 1], r=[1, 4]),
+        Architecture([2, 2, 2, 2], r=[3, 2], bias=True),
+    ],
+    ids=str,
+)
+def test_values_on_a_lattice_agree_with_coefficients(A):
+    values = list(A.random_network(seed=1, bound=10**700).parameters())
+    values[1] = values[-1] = 0
+    N = Network.from_values(A, QQ, values)
+    expansion = N.expansion()
+    assert isinstance(expansion._coordinates(None), Lattice)
+    assert N.jacobian() == expansion.jacobian(choose=Coordinates)
+    assert N.coefficients() == expansion.coefficients(choose=Coordinates)
+    point = [2, -3, 5, 7][: A.widths[0]]
+    assert [p(point) for p in N.polynomials()] == N(point)
+
+
+@given(networks(), st.lists(st.integers(-5, 5), min_size=3, max_size=3))
+def test_whole_points_agree_with_rational_ones(N, point):
+    point = point[: N.architecture.widths[0]]
+    unread = Network.from_elements(N.architecture, N.ring, N.elements)
+    assert N(point) == unread(point) == N(list(map(Fraction, point)))
+
+
+@given(networks())
+def test_a_dense_shape_tells_what_the_forecast_does(N):
+    known = N.expansion()
+    followed = Expansion(known.circuit, known.ring, known.weights)
+    assert (known.degree, known.is_homogeneous) == (followed.degree, followed.is_homogeneous)
+    assert known.outputs() == followed.outputs()
+
+
+@pytest.mark.parametrize("modulus", [None, 7])
+def test_generic_weights_agree_with_lifted_ones(modulus):
+    N = Architecture([2, 2, 1], activation="z^2 + z/2", bias=True).generic_network(modulus)
+    assert N.jacobian() == N.expansion().jacobian(choose=Coordinates)
+    assert N.coefficients() == N.expansion().coefficients(choose=Coordinates)
