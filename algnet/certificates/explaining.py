@@ -3,11 +3,10 @@
 import re
 from typing import Any
 
-from algnet.checker import fields
+from algnet.checker import fields, outside
 from algnet.checker.claims import one_neuron_fewer, sentence
 from algnet.checker.designs import read_design
 from algnet.checker.general import bounded
-from algnet.checker.verify import check
 from algnet.dimension.general import apply_rule
 from algnet.dimension.prover import Step, recorded_step
 from algnet.dimension.reasons import grounds, rule_title
@@ -35,7 +34,7 @@ def state(document: dict[str, Any]) -> str:
     """The claim in words."""
     claim = document["claim"]
     if claim["kind"] == "outside":
-        return check(document)[1]
+        return outside.sentence(fields.shape(claim["widths"], claim["r"], claim["bias"]))
     return sentence(claim, None if "bias" in claim else read_design(claim))
 
 

@@ -46,6 +46,10 @@ def check(claim: dict[str, Any], proof: Any) -> str:
         raise InvalidCertificate("the equation is zero at the polynomials")
     if evaluate(equation, generic_coefficients(clamped(shape))):
         raise InvalidCertificate("the equation does not vanish on the variety")
+    return sentence(shape)
+
+
+def sentence(shape: Dense) -> str:
     return (
         f"No network of the architecture {shape} computes or approximates the listed polynomials."
     )

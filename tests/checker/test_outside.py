@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from algnet import InvalidCertificate, LimitError, verify
+from algnet import Architecture, InvalidCertificate, LimitError, verify
 
 SAMPLE = Path(__file__).parent.parent / "samples" / "outside-v1.json"
 
@@ -49,3 +49,10 @@ def test_a_changed_certificate_is_refused(path, value, message):
 def test_a_huge_architecture_is_refused(key, value):
     with pytest.raises(LimitError):
         verify(changed(("claim", key), value))
+
+
+def test_printing_does_not_verify(monkeypatch):
+    certificate = Architecture([2, 1, 1]).outside_certificate(["x*y"])
+    monkeypatch.setattr("algnet.checker.outside.check", None)
+    assert "No network of the architecture (2, 1, 1), r = 2" in repr(certificate)
+    assert "vanishes on the variety" in str(certificate.explain())
