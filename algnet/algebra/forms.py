@@ -1,16 +1,20 @@
 """Forms over Q: reading them, drawing them, and the linear dependencies among them."""
 
+import math
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
-from flint import fmpq_mat, fmpq_mpoly
+from flint import fmpq, fmpq_mat, fmpq_mpoly
 
 from algnet.errors import InputError, brief
 from algnet.exact import guarded
-from algnet.exact.elimination import integer_kernel, is_quick
+from algnet.exact.elimination import is_quick, sparse_kernel
+from algnet.exact.lists import is_list
 from algnet.exact.monomials import count_monomials, monomials
 from algnet.exact.names import numbered
-from algnet.exact.polynomial import Polynomial, common_variables, is_sequence
+from algnet.exact.polynomial import Polynomial, common_variables
 from algnet.exact.rings import QQ
 from algnet.markup import shorten
 from algnet.modular.lifting import kernel
@@ -19,16 +23,19 @@ from algnet.randomness import Randomness
 from algnet.sizes import require
 
 Form = fmpq_mpoly
-Dependency = dict[int, int]
-"""Nonzero coefficients by position; the last is positive."""
+Dependency = dict[int, Any]
+"""Nonzero integer coefficients by position; the last is positive."""
 
 
 def read_polynomials(sources: Any, variables: Any, noun: str) -> tuple[Polynomial, ...]:
     """Polynomials over Q in common variables. An error calls each of them a ``noun``."""
+    if variables is None and _share_a_ring(sources):
+        require("degree", max(map(Polynomial.degree, sources)), "the polynomial")
+        return tuple(sources)
     if callable(getattr(sources, "gens", None)) and hasattr(sources, "ring"):
         sources = sources.gens()  # an ideal of Sage
     is_single = isinstance(sources, str | bytes | Mapping) or hasattr(sources, "degree")
-    if not is_sequence(sources) and (is_single or not isinstance(sources, Iterable)):
+    if not is_list(sources) and (is_single or not isinstance(sources, Iterable)):
         raise InputError(f'expected a list of {noun}s such as ["x^2", "x*y"], not {brief(sources)}')
     found = []
     for place, source in enumerate(sources, 1):
@@ -39,6 +46,13 @@ def read_polynomials(sources: Any, variables: Any, noun: str) -> tuple[Polynomia
         if modulus := found[-1].modulus:
             raise InputError(f"{noun} {place} must be rational, but it lies modulo {modulus}")
     return common_variables(found)
+
+
+def _share_a_ring(sources: Any) -> bool:
+    """Whether they are polynomials over Q with the same variables already."""
+    if not isinstance(sources, (list, tuple)) or set(map(type, sources)) != {Polynomial}:
+        return False
+    return len({p.flint.context() for p in sources}) == 1 and not sources[0].modulus
 
 
 def read_forms(sources: Any, variables: Any = None, noun: str = "form") -> tuple[Polynomial, ...]:
@@ -70,35 +84,60 @@ def random_forms(
     ]
 
 
-def dependencies(forms: Sequence[Form], weighted: bool = False) -> list[Dependency]:
+def dependencies(forms: Sequence[Form], weighted: bool = False, first: int = 0) -> list[Dependency]:
     """A basis of the linear relations: one for each form that depends on those before it.
 
     Each relation is checked on all coefficients, and involves no other such form. Forms
-    that are homogeneous only when their variables have weights must be marked ``weighted``.
+    that are homogeneous only when their variables have weights must be marked ``weighted``. The
+    relations that end before the position ``first`` are left out.
     """
+    if not weighted and _are_dense(forms):
+        require("memory", 100 * len(forms) * len(forms[0]), "the matrix of coefficients")
+        rows = list(map(Form.coeffs, forms))
+        bits = max(map(fmpq.height_bits, chain.from_iterable(rows)))
+        return _relations(fmpq_mat(rows), first, bits)
     found = []
     groups = linked_groups(forms, weighted)
     with Progress("finding dependencies", len(groups)) as progress:
         for members, supports in progress.each(groups):
-            if len(members) > 1 or not supports[0]:
+            if members[-1] >= first and (len(members) > 1 or not supports[0]):
                 matrix = coefficient_matrix([forms[i] for i in members], supports)
-                whole = matrix.transpose().numer_denom()[0]
-                # Lifting from primes is slower, but shows progress.
-                solve: Any = integer_kernel if is_quick(whole) else kernel
-                found += [
-                    {i: int(c) for i, c in zip(members, vector, strict=True) if c}
-                    for vector in solve(whole)
-                ]
+                relations = _relations(matrix, bisect_left(members, first))
+                found += [{members[i]: c for i, c in each.items()} for each in relations]
     return sorted(found, key=max)
+
+
+def combination(forms: Sequence[Form], last: Form) -> Dependency | None:
+    """The relation that gives one more form by these, if it lies in their span."""
+    return next(iter(dependencies([*forms, last], first=len(forms))), None)
+
+
+def _are_dense(forms: Sequence[Form]) -> bool:
+    """Whether every form has every monomial of one degree."""
+    if len(forms) < 2 or len(set(map(len, forms))) > 1 or not forms[0]:
+        return False
+    degrees = list(map(Form.total_degree, forms))
+    count = count_monomials(forms[0].context().nvars(), int(degrees[0]))
+    return len(forms[0]) == count and degrees.count(degrees[0]) == len(forms)
+
+
+def _relations(matrix: fmpq_mat, first: int, bits: float = math.inf) -> list[Dependency]:
+    """Those among the rows, whose entries have a height of at most that many bits."""
+    whole, denominator = matrix.transpose().numer_denom()
+    if is_quick(whole, 0, bits + denominator.bit_length()):
+        return sparse_kernel(whole, first)
+    # Lifting from primes is slower, but shows progress.
+    return [
+        {i: c for i, c in enumerate(vector) if c} for vector in kernel(whole) if any(vector[first:])
+    ]
 
 
 def independent(
     forms: Sequence[Form], known: Sequence[Form] = (), weighted: bool = False
 ) -> list[int]:
     """The positions of the forms outside the span of ``known`` and of the forms before them."""
-    dependent = {
-        max(relation) - len(known) for relation in dependencies([*known, *forms], weighted)
-    }
+    relations = dependencies([*known, *forms], weighted, first=len(known))
+    dependent = {max(relation) - len(known) for relation in relations}
     return [place for place in range(len(forms)) if place not in dependent]
 
 

@@ -1,13 +1,13 @@
 """Linear dependence among the powers of forms."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from flint import nmod_mat
+from flint import fmpq, fmpq_mat, nmod_mat
 
-from algnet.algebra.forms import Form, degree_of, dependencies, read_forms
+from algnet.algebra.forms import Dependency, Form, degree_of, dependencies, read_forms
 from algnet.algebra.residues import IntegerForms
 from algnet.errors import InputError
 from algnet.exact import guarded
@@ -26,6 +26,7 @@ from algnet.randomness import Randomness
 from algnet.sizes import require
 
 _SHOWN_TERMS = 12
+_PRIME = 2**61 - 1
 
 
 @dataclass(frozen=True, repr=False)
@@ -96,7 +97,7 @@ def powers_independent(forms: Any, r: int) -> Independence:
     if not relation:
         return Independence(given, r, None)
     sign = 1 if relation[min(relation)] > 0 else -1
-    return Independence(given, r, tuple(sign * relation.get(i, 0) for i in range(len(given))))
+    return Independence(given, r, tuple(sign * int(relation.get(i, 0)) for i in range(len(given))))
 
 
 def dependent_exponents(forms: Any) -> list[int]:
@@ -146,15 +147,30 @@ def _suspects(forms: Sequence[Form], exponents: Sequence[int]) -> Iterator[int]:
     require("work", 10 * len(forms) ** 3, "the rank of the powers")
     require("memory", 100 * len(forms) ** 2, "the rank of the powers")
     # An unlucky draw costs only time, as the exact test follows.
-    randomness = Randomness(0, "powers")
+    is_short = len(forms) * sum(map(len, forms)) <= 400 and max(map(degree_of, forms)) <= 50
+    powers = (_few_powers if is_short else _many_powers)(forms, Randomness(0, "powers"))
+    with Progress("testing exponents", len(exponents)) as progress:
+        for r in progress.each(exponents):
+            if powers(r).rank() < len(forms):
+                yield r
+
+
+def _many_powers(forms: Sequence[Form], randomness: Randomness) -> Callable[[int], nmod_mat]:
+    """For an exponent, the powers of the forms at as many points, modulo a prime."""
     modulo = Modulo(random_prime(WIDE_BITS, randomness), randomness)
     integer_forms = IntegerForms(forms)
     values = integer_forms.at(modulo.random(integer_forms.variables, len(forms)), modulo)
-    with Progress("testing exponents", len(exponents)) as progress:
-        for r in progress.each(exponents):
-            powers = modulo.power(values, r).astype(int).tolist()
-            if nmod_mat(powers, modulo.prime).rank() < len(forms):
-                yield r
+    return lambda r: nmod_mat(modulo.power(values, r).astype(int).tolist(), modulo.prime)
+
+
+def _few_powers(forms: Sequence[Form], randomness: Randomness) -> Callable[[int], nmod_mat]:
+    """The same, where arrays would take longer to set up than exact values take."""
+    count, variables = len(forms), forms[0].context().nvars()
+    draws = list(map(fmpq, randomness.take(count * variables)))
+    points = [draws[start::count] for start in range(count)]
+    exact = fmpq_mat([[form(*point) for point in points] for form in forms])
+    values = nmod_mat(exact.numer_denom()[0], _PRIME).entries()
+    return lambda r: nmod_mat(count, count, [value**r for value in values], _PRIME)
 
 
 def _is_crowded(forms: Sequence[Form], r: int) -> bool:
@@ -163,5 +179,5 @@ def _is_crowded(forms: Sequence[Form], r: int) -> bool:
     return any(count > count_forms(variables, degree * r) for degree, count in counts.items())
 
 
-def _dependency(forms: Sequence[Form], r: int) -> dict[int, int]:
+def _dependency(forms: Sequence[Form], r: int) -> Dependency:
     return next(iter(dependencies([guarded.power(form, r) for form in forms])), {})

@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property, reduce
+from operator import mul
 
-from flint import fmpq
-
-from algnet.algebra.forms import Dependency, Form, degree_of, dependencies, independent
+from algnet.algebra.forms import Dependency, Form, combination, degree_of, dependencies, independent
 from algnet.algebra.series import Series
 from algnet.exact import guarded
+from algnet.exact.monomials import count_monomials
 from algnet.exact.names import numbered
-from algnet.exact.rings import QQ
+from algnet.exact.rings import QQ, integer_context
 from algnet.networks.dense import count_forms
 from algnet.progress import Progress
 from algnet.sizes import require
@@ -18,6 +19,8 @@ Word = tuple[int, ...]
 """A product of generators, as their positions in rising order."""
 Piece = dict[Word, Form]
 
+_FEW = 30
+
 
 class Presentation:
     """The algebra of ``forms`` as a quotient of Q[y1, ..., yk], where yi has degree weights[i]."""
@@ -25,12 +28,13 @@ class Presentation:
     def __init__(self, forms: Sequence[Form], weights: Sequence[int]) -> None:
         self._forms, self._weights = forms, weights
         self._names = numbered("y", len(forms))
-        one = forms[0].context().constant(1)
-        self._bases: list[Piece] = [{(): one}]
-        self._products: list[Piece] = [{(): one}]
-        self._bits = max(
-            guarded.height(form.coeffs()) / w for form, w in zip(forms, weights, strict=True)
-        )
+        self._bases: list[Piece] = []
+        self._products: list[Piece] = []
+
+    @cached_property
+    def _bits(self) -> float:
+        pairs = zip(self._forms, self._weights, strict=True)
+        return max(guarded.height(form.coeffs()) / w for form, w in pairs)
 
     def basis(self, degree: int) -> Piece:
         """The products of that degree that do not depend on smaller ones, with their values."""
@@ -38,11 +42,11 @@ class Presentation:
 
     def relations(self, degree: int) -> list[Form]:
         """A basis of the relations of that degree."""
-        count = Series(1, self._weights)[degree]
-        guarded.require_size(count, len(self._forms), 0, "the products of the generators")
-        products = self._grow(self._products, degree, prune=False)
-        words = list(products)
-        return [self._in_y(words, found) for found in dependencies(list(products.values()))]
+        if (products := self.few_products(degree)) is None:
+            count = Series(1, self._weights)[degree]
+            guarded.require_size(count, len(self._forms), 0, "the products of the generators")
+            products = self._grow(self._products, degree, prune=False)
+        return self._in_y(list(products), dependencies(list(products.values())))
 
     def new_relations(self, degree: int) -> list[Form]:
         """Relations that form a basis modulo the multiples of those of lower degree."""
@@ -54,18 +58,54 @@ class Presentation:
 
     def express(self, form: Form, degree: int) -> Form | None:
         """A polynomial in the generators whose value is the form, if there is one."""
-        basis = self.basis(degree)
-        for relation in dependencies([*basis.values(), form]):
-            scale = relation.pop(len(basis))
-            return self._in_y(list(basis), relation) * fmpq(-1, scale)
-        return None
+        products = self.few_products(degree) or self.basis(degree)
+        relation = combination(list(products.values()), form)
+        if relation is None:
+            return None
+        scale = relation.pop(len(products))
+        return self._in_y(list(products), [relation])[0] / -scale
 
-    def _in_y(self, words: Sequence[Word], relation: Dependency) -> Form:
-        places = range(len(self._forms))
-        terms = {tuple(map(words[i].count, places)): c for i, c in relation.items()}
-        return QQ.polynomial(self._names, terms)
+    def few_products(self, degree: int) -> Piece | None:
+        """All products of that degree, if they are too few and short to estimate or prune.
+
+        They come in the order of ``_candidates``, so that the first independent ones are the basis.
+        """
+        forms = self._forms
+        if not (
+            degree
+            and set(self._weights) == {1}
+            and count_monomials(len(forms), degree) <= _FEW
+            and count_monomials(forms[0].context().nvars(), degree * degree_of(forms[0])) <= 100
+            and degree * max([c.height_bits() for form in forms for c in form.coeffs()]) <= 200
+            and guarded.has_default_limits()
+        ):
+            return None
+        falling = list(enumerate(forms))[::-1]
+        piece: Piece = {(place,): form for place, form in falling}
+        for _ in range(degree - 1):
+            piece = {
+                (*word, last): value * form
+                for last, form in falling
+                for word, value in piece.items()
+                if word[-1] <= last
+            }
+        return piece
+
+    def _in_y(self, words: Sequence[Word], relations: Sequence[Dependency]) -> list[Form]:
+        # With many variables FLINT adds terms faster than it reads their exponents.
+        integers, rationals = integer_context(self._names, "lex"), QQ.context(self._names)
+        gens, found = integers.gens(), []
+        terms = {i: reduce(mul, map(gens.__getitem__, words[i])) for i in set().union(*relations)}
+        for relation in relations:
+            total = integers.constant(0)
+            for place, coefficient in relation.items():
+                total.iadd(terms[place] * coefficient)
+            found.append(Form(total, rationals))
+        return found
 
     def _grow(self, pieces: list[Piece], degree: int, prune: bool) -> Piece:
+        if not pieces:
+            pieces.append({(): self._forms[0].context().constant(1)})
         require("degree", degree, "a product of the generators")
         require("work", 10**5 * degree**2, "the products of the generators")
         with Progress("multiplying the generators", degree + 1 - len(pieces)) as progress:

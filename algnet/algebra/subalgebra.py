@@ -1,6 +1,7 @@
 """The Subalgebra class."""
 
 from collections import defaultdict
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from math import prod
@@ -8,7 +9,14 @@ from typing import Any, Self
 
 from algnet.algebra import spans, stopping
 from algnet.algebra.counting import GENERIC_BITS, Counting, allowed_error
-from algnet.algebra.forms import Form, degree_of, random_forms, read_forms, read_polynomials
+from algnet.algebra.forms import (
+    Form,
+    combination,
+    degree_of,
+    random_forms,
+    read_forms,
+    read_polynomials,
+)
 from algnet.algebra.relations import Presentation
 from algnet.algebra.report import HilbertReport
 from algnet.algebra.residues import IntegerForms
@@ -52,12 +60,13 @@ class Subalgebra:
     def __init__(self, generators: Any, variables: Any = None, seed: Any = None) -> None:
         forms = read_forms(generators, variables, "generator")
         self._variables = forms[0].variables if forms else Polynomial(0, variables).variables
-        self._generators = Polynomials(form for form in forms if form.degree() > 0)
+        degrees = [form.degree() for form in forms]
+        self._generators = Polynomials([f for f, d in zip(forms, degrees, strict=True) if d > 0])
         self._seed, self._randomness = seed, Randomness(seed, "subalgebra")
         self._is_generic = False
         self._decided: stopping.Decided | None = None
         self._failed_work = 0
-        degrees = [form.degree() for form in self._generators]
+        degrees = [degree for degree in degrees if degree > 0]
         self._unit = degrees[0] if len(set(degrees)) == 1 else 1
         self._weights = [degree // self._unit for degree in degrees]
 
@@ -337,31 +346,45 @@ class Subalgebra:
 
     def _parts(self, polynomial: Any) -> list[Form] | None:
         """The homogeneous parts, or ``None`` if a variable or a degree rules the polynomial out."""
-        try:
-            (whole,) = read_polynomials([polynomial], self._variables, "polynomial")
-        except InputError:
-            (whole,) = read_polynomials([polynomial], None, "polynomial")
-        if not set(used_variables(whole.flint)) <= set(self._variables):
+        given = self._read(polynomial)
+        whole = given.flint
+        if given.variables != self._variables:
+            if not set(used_variables(whole)) <= set(self._variables):
+                return None
+            whole = in_variables(whole, QQ, self._variables)
+        parts, degrees = [whole], set(map(sum, whole.monoms()))
+        if len(degrees) != 1:
+            terms: dict[int, dict[Any, Any]] = defaultdict(dict)
+            for monomial, coefficient in whole.terms():
+                terms[int(sum(monomial))][monomial] = coefficient
+            parts = [QQ.polynomial(self._variables, terms[degree]) for degree in sorted(terms)]
+        if any(degree % self._unit for degree in degrees):
             return None
-        terms: dict[int, dict[Any, Any]] = defaultdict(dict)
-        for monomial, coefficient in in_variables(whole.flint, QQ, self._variables).terms():
-            terms[int(sum(monomial))][monomial] = coefficient
-        free = Series(1, self._weights)
-        if any(degree % self._unit or not free[degree // self._unit] for degree in terms):
-            return None
-        return [QQ.polynomial(self._variables, terms[degree]) for degree in sorted(terms)]
+        if 1 not in self._weights:  # else there are products of every degree
+            free = Series(1, self._weights)
+            return parts if all(free[int(degree) // self._unit] for degree in degrees) else None
+        return parts
+
+    def _read(self, polynomial: Any) -> Polynomial:
+        """In the algebra's variables if it can be, since they tell how to read text."""
+        if not isinstance(polynomial, Polynomial):
+            with suppress(InputError):
+                return read_polynomials([polynomial], self._variables, "polynomial")[0]
+        return read_polynomials([polynomial], None, "polynomial")[0]
 
     def _holds(self, form: Form, proof: bool) -> bool:
-        degree, algebra = degree_of(form) // self._unit, self._counting
+        degree = degree_of(form) // self._unit
+        products = self._presentation.few_products(degree)
+        if products or proof or self._counting.is_monomial:
+            products = products or self._presentation.basis(degree)
+            return combination(list(products.values()), form) is not None
+        size = self._value(degree, False).value
+        if size == count_monomials(len(self._variables), degree_of(form)):
+            return True
         forms = [generator.flint for generator in self._generators]
-        if not proof and not algebra.is_monomial:
-            size = self._value(degree, False).value
-            if size == count_monomials(len(self._variables), degree_of(form)):
-                return True
-            span = spans.products(IntegerForms(forms), degree_of(form), size)
-            span += spans.multiples(IntegerForms([form]), degree_of(form))
-            return spans.dimension(span, allowed_error(degree), self._randomness).value <= size
-        return self._presentation.express(form, degree) is not None
+        span = spans.products(IntegerForms(forms), degree_of(form), size)
+        span += spans.multiples(IntegerForms([form]), degree_of(form))
+        return spans.dimension(span, allowed_error(degree), self._randomness).value <= size
 
     def __contains__(self, polynomial: Any) -> bool:
         return self.contains(polynomial)
