@@ -92,7 +92,7 @@ CASES = [
          floor("their derivatives", lambda x: [g.derivative(v) for g in x for v in g.variables])),
     Case("`relations`, n products of binary forms", (10, 21, 210), 1_000,
          lambda n: (forms(k := round((2 * n) ** 0.5 - 0.5), 2, k), 2),
-         lambda x: Subalgebra(x[0]).relations(x[1]), floor(KERNEL.name, KERNEL.job)),
+         lambda x: Subalgebra(x[0]).relations(x[1]), KERNEL),
     Case("`contains`, degree n in 3 quadrics", (2, 4, 40), 1_000, member,
          lambda x: x[1] in Subalgebra(x[0]),
          Baseline(KERNEL.name, lambda x: relations_by_flint(x[0], x[1].degree() // 2))),

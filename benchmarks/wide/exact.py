@@ -34,7 +34,7 @@ def matrix_case(name, needed, job, peer, draw=square):
     def prepare(M):
         return DomainMatrix.from_list(M.tolist(), sympy.QQ)
 
-    baseline = floor("sympy's `DomainMatrix` on FLINT", peer, prepare)
+    baseline = Baseline("sympy's `DomainMatrix` on FLINT", peer, prepare)
     return Case(f"`Matrix.{name}`, n entries", ENTRIES, needed, draw, job, baseline)
 
 
@@ -76,7 +76,7 @@ CASES = [
          Baseline("sympy", lambda rows: sympy.Matrix(rows).tolist())),
     Case("`Matrix.rank`, n entries, singular", (25, 10_000, 100_000), 32,
          lambda n: Matrix(matrix(k := round(n**0.5), k - 2)) * Matrix(matrix(k - 2, k)),
-         Matrix.rank, floor("FLINT", fmpz_mat.rank, lambda M: fmpz_mat(M.tolist()))),
+         Matrix.rank, Baseline("FLINT", fmpz_mat.rank, lambda M: fmpz_mat(M.tolist()))),
     matrix_case("det", 100, Matrix.det, DomainMatrix.det),
     matrix_case("inverse", 180, Matrix.inverse, DomainMatrix.inv),
     matrix_case("kernel", 100, Matrix.kernel, DomainMatrix.nullspace, lambda n: square(n)[2:, :]),
