@@ -24,7 +24,7 @@ def main() -> None:
         # An upper bound that is one too large makes the same architecture an unproved one.
         circuit = architecture.design.circuit()
         unproved = seconds(lambda c=circuit, n=size: circuit_bounds(c, n + 1, Method()), 1)
-        flint = flint_seconds(size, 2**62 - 57) if size < 5000 else None
+        flint = flint_seconds(size, 2**62 - 57)
         ratios = [show_ratio(unproved, proved), show_ratio(flint, unproved)]
         times = [show_time(proved), show_ratio(proved, elimination), show_time(unproved)]
         rows.append([f"{size:,}", *times, *ratios])

@@ -43,7 +43,7 @@ def sampled_jacobian(sampler: Sampler, randomness: Randomness) -> Array:
     load = np.empty((2, sampler.circuit.nodes, _load(sampler)))
 
     def backpropagate(start: int, span: tuple[int, int]) -> int:
-        nodes, size = np.empty((3, sampler.circuit.nodes, sampler.batch)), span[1] - span[0]
+        nodes, size = sampler.empty_nodes(), span[1] - span[0]
         sampler.backpropagate(span, nodes)
         load[:, :, span[0] - start : span[1] - start] = nodes[:2, :, :size]
         return size

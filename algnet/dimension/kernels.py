@@ -8,7 +8,6 @@ fields of each block in turn.
 import numpy as np
 
 from algnet.modular.arithmetic import (
-    EXACT_TERMS,
     NARROW_LIMIT,
     Indices,
     Residues,
@@ -18,6 +17,10 @@ from algnet.modular.arithmetic import (
     reduce,
 )
 from algnet.modular.compiling import kernel
+from algnet.modular.vectors import TILE_COLUMNS, add_pairs
+
+# The nodes of this many blocks stay in cache while their shared weights pass.
+_CACHED_BLOCKS = 16
 
 
 @kernel
@@ -25,6 +28,7 @@ def backpropagate(
     layers: Indices,
     blocks: Indices,
     outputs: Indices,
+    trained: int,
     weights: Residues,
     samples: Residues,
     nodes: Residues,
@@ -32,7 +36,8 @@ def backpropagate(
 ) -> None:
     """Fill ``nodes`` with the values and the adjoints, which come zeroed, and the slopes.
 
-    A row of ``samples`` is a point, then a covector.
+    A row of ``samples`` is a point, then a covector. No node before ``trained`` depends on a
+    trainable weight, so those get no adjoints.
     """
     values, adjoints, slopes = nodes[0], nodes[1], nodes[2]
     count, inputs = len(samples), samples.shape[1] - len(outputs)
@@ -48,7 +53,11 @@ def backpropagate(
     for start, size, power, owned, left, right in layers:
         if left >= 0:
             _add_products(values[start], values[left], values[right], prime)
-        for target, rows, source, columns, first in blocks[block : block + owned]:
+        for b in range(block, block + owned):
+            target, rows, source, columns, first = _fields(blocks, b)
+            if rows * columns == 1:
+                _add_multiple(values, target, source, weights[first], prime)
+                continue
             matrix = (address + 8 * first, columns, one)
             sums, parents = place(values, target, zero), place(values, source, zero)
             add_product(sums, matrix, parents, (rows, columns, count), 1.0, prime)
@@ -62,11 +71,29 @@ def backpropagate(
         if power > 1:
             _scale(adjoints[start : start + size].ravel(), slopes[start:].ravel(), prime)
         block -= owned
-        for target, rows, source, columns, first in blocks[block : block + owned]:
-            if source + columns > 1 + inputs:
-                transpose = (address + 8 * first, one, columns)
-                sums, deltas = place(adjoints, source, zero), place(adjoints, target, zero)
-                add_product(sums, transpose, deltas, (columns, rows, count), 1.0, prime)
+        for b in range(block, block + owned):
+            target, rows, source, columns, first = _fields(blocks, b)
+            if source + columns <= trained:
+                continue
+            if rows * columns == 1:
+                _add_multiple(adjoints, source, target, weights[first], prime)
+                continue
+            transpose = (address + 8 * first, one, columns)
+            sums, deltas = place(adjoints, source, zero), place(adjoints, target, zero)
+            add_product(sums, transpose, deltas, (columns, rows, count), 1.0, prime)
+
+
+@kernel
+def _fields(blocks: Indices, b: int) -> tuple[int, int, int, int, int]:
+    """Unpacking a row would build an array for each block, and a convolution has many."""
+    return blocks[b, 0], blocks[b, 1], blocks[b, 2], blocks[b, 3], blocks[b, 4]
+
+
+@kernel
+def _add_multiple(rows: Residues, target: int, source: int, factor: float, prime: float) -> None:
+    i, j = np.uint64(target), np.uint64(source)
+    for k in range(rows.shape[1]):
+        rows[i, k] = reduce(rows[i, k] + multiply(rows[j, k], factor, prime), prime)
 
 
 @kernel
@@ -114,43 +141,31 @@ def add_gradients(
 
     The weights in ``skipped``, a sorted list, and the constants have no row.
     """
-    values, adjoints = nodes[0], nodes[1]
+    values, adjoints = np.int64(nodes[0].ctypes.data), np.int64(nodes[1].ctypes.data)
+    step, count = nodes.shape[2], span[1] - span[0]
     stop = 0
     while stop < len(blocks):
-        # Blocks that share their weights are summed together, while each row is in cache.
-        start, (_, rows, _, columns, first) = stop, blocks[stop]
-        while stop < min(len(blocks), start + EXACT_TERMS) and blocks[stop, 4] == first:
+        # Blocks that share their weights are summed together, in registers.
+        start, (_, rows, _, columns, first) = stop, _fields(blocks, stop)
+        if first >= len(matrix) + len(skipped):
+            stop += 1  # a constant
+            continue
+        while stop < min(len(blocks), start + _CACHED_BLOCKS) and blocks[stop, 4] == first:
             stop += 1
         passed = np.searchsorted(skipped, first)
+        targets = np.int64(blocks[start].ctypes.data)  # the sources lie two fields on
         for i in range(rows):
             for j in range(columns):
                 weight = first + i * columns + j
                 if passed < len(skipped) and skipped[passed] == weight:
                     passed += 1
-                elif weight - passed < len(matrix):
-                    row = matrix[weight - passed, span[0] : span[1]]
-                    block = start
-                    while block + 4 < stop and prime < NARROW_LIMIT:  # four terms to each store
-                        d0, v0 = _ends(blocks, block, i, j)
-                        d1, v1 = _ends(blocks, block + 1, i, j)
-                        d2, v2 = _ends(blocks, block + 2, i, j)
-                        d3, v3 = _ends(blocks, block + 3, i, j)
-                        for k in range(len(row)):
-                            row[k] += (
-                                adjoints[d0, k] * values[v0, k] + adjoints[d1, k] * values[v1, k]
-                            ) + (adjoints[d2, k] * values[v2, k] + adjoints[d3, k] * values[v3, k])
-                        block += 4
-                    for rest in range(block, stop):
-                        delta, value = _ends(blocks, rest, i, j)
-                        for k in range(len(row)):
-                            term = multiply(adjoints[delta, k], values[value, k], prime)
-                            row[k] = reduce(row[k] + term, prime)
-
-
-@kernel
-def _ends(blocks: Indices, block: int, row: int, column: int) -> tuple[np.uint64, np.uint64]:
-    """The two nodes that a weight of a block joins; unsigned, so indexing tests no sign."""
-    return np.uint64(blocks[block, 0] + row), np.uint64(blocks[block, 2] + column)
+                else:
+                    row = place(matrix, weight - passed, span[0])[0]
+                    left, right = adjoints + 8 * i * step, values + 8 * j * step
+                    for k in range(0, count, TILE_COLUMNS):
+                        arrays = (row + 8 * k, left + 8 * k, right + 8 * k, step)
+                        terms = (targets, targets + 16, 5, stop - start, count - k)
+                        add_pairs(arrays + terms, prime, prime > NARROW_LIMIT)
 
 
 @kernel

@@ -29,7 +29,7 @@ def sampled_jacobian(circuit: Circuit, count: int, prime: int, randomness: Rando
     require("memory", 8 * (sampler.height * count + sampler.entries()), sampler.job)
     sampler.draw(randomness)
     matrix, modulus = padded_zeros(sampler.height, count), float(prime)
-    nodes, factors = np.empty((3, circuit.nodes, sampler.batch)), np.empty((2, 16, sampler.batch))
+    nodes, factors = sampler.empty_nodes(), np.empty((2, 16, sampler.batch))
     with Progress("sampling the Jacobian", count) as progress:
         for span in spans(0, count, sampler.batch):
             sampler.backpropagate(span, nodes)
@@ -51,7 +51,7 @@ class Sampler:
         self.directional = _prefers_directions(circuit, free_weights, count)
         self.height = count if self.directional else free_weights
         fitting = min(_BATCH_ENTRIES // circuit.nodes, _BATCH_WORK // self.height)
-        self.batch = min(count, max(48, fitting))
+        self.batch = min(-(-count // 8) * 8, max(48, fitting // 24 * 24))
         self.job = f"a rank of up to {count:,}"
 
     def entries(self) -> int:
@@ -73,17 +73,25 @@ class Sampler:
         size = circuit.inputs + len(circuit.outputs)
         self._samples = residues(self.count * size).reshape(self.count, size)
         self._layers, self.blocks, self._outputs, self.skipped = _tables(circuit)
+        self._trained = next(
+            (x.start for x in circuit.layers for b in x.blocks if b.weight < circuit.parameters), 0
+        )
         if self.directional:
             self.direction_blocks, length = _direction_layout(self.blocks, circuit.parameters)
             self.directions = residues(self.height * length).reshape(self.height, length)
+
+    def empty_nodes(self) -> Residues:
+        """Room for a batch. Its rows start on cache lines, or each load would touch two."""
+        size = 3 * self.circuit.nodes * self.batch
+        room = np.empty(size + 7)
+        return room[-room.ctypes.data // 8 % 8 :][:size].reshape(3, -1, self.batch)
 
     def backpropagate(self, span: tuple[int, int], nodes: Residues) -> None:
         """Write the values, adjoints and slopes at a span of points."""
         nodes[:2] = 0.0
         samples, modulus = self._samples[span[0] : span[1]], float(self.prime)
-        backpropagate(
-            self._layers, self.blocks, self._outputs, self._weights, samples, nodes, modulus
-        )
+        network = (self._layers, self.blocks, self._outputs, self._trained, self._weights)
+        backpropagate(*network, samples, nodes, modulus)
 
 
 def spans(start: int, stop: int, size: int) -> list[tuple[int, int]]:

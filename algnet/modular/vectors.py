@@ -14,6 +14,7 @@ TILE_COLUMNS = 3 * LANES
 
 _DOUBLE, _INDEX = ir.DoubleType(), ir.IntType(64)
 _VECTOR = ir.VectorType(_DOUBLE, LANES)
+_STARTS = range(0, TILE_COLUMNS, LANES)
 _ALIGNMENT = ir.IntType(32)(8)
 
 
@@ -74,27 +75,31 @@ class _Emitter:
             name = f"llvm.masked.store.v{LANES}f64.p0"
             self.call(name, ir.VoidType(), value, pointer, _ALIGNMENT, mask)
 
+    def masks(self, width: Any, partial: bool) -> list[Any]:
+        """For each vector across a tile, which of its lanes lie within ``width``."""
+        lanes = [ir.VectorType(_INDEX, LANES)(list(range(j, j + LANES))) for j in _STARTS]
+        limit = self.spread(width)
+        return [self.builder.icmp_signed("<", j, limit) if partial else None for j in lanes]
+
+    def across(self, address: Any, row: Any, step: Any, masks: list[Any]) -> list[tuple[Any, Any]]:
+        """The pointer and mask of each vector across one row of a tile."""
+        offsets = [self.builder.add(self.builder.mul(row, step), _INDEX(j)) for j in _STARTS]
+        return [(self.pointer(address, j), mask) for j, mask in zip(offsets, masks, strict=True)]
+
 
 def _emit_tile(builder: Any, values: Any, wide: bool, partial: bool) -> None:
     c, c_step, a, a_step, a_next, b, b_step, height, depth, width, sign, prime = values
     emit = _Emitter(builder, prime)
-    starts = range(0, TILE_COLUMNS, LANES)
-    lanes = [ir.VectorType(_INDEX, LANES)(list(range(j, j + LANES))) for j in starts]
-    masks = [builder.icmp_signed("<", j, emit.spread(width)) if partial else None for j in lanes]
+    masks = emit.masks(width, partial)
     # A short tile repeats its last row, which is harmless as all loads precede all stores.
     last = builder.sub(height, _INDEX(1))
     rows = [
         builder.select(builder.icmp_signed("<", _INDEX(i), height), _INDEX(i), last)
         for i in range(TILE_ROWS)
     ]
-
-    def across(address: Any, row: Any, step: Any) -> list[tuple[Any, Any]]:
-        offsets = [builder.add(builder.mul(row, step), _INDEX(j)) for j in starts]
-        return [(emit.pointer(address, j), mask) for j, mask in zip(offsets, masks, strict=True)]
-
-    totals = [[cgutils.alloca_once_value(builder, _VECTOR(None)) for _ in starts] for _ in rows]
+    totals = [[cgutils.alloca_once_value(builder, _VECTOR(None)) for _ in masks] for _ in rows]
     with cgutils.for_range(builder, depth) as loop:
-        right = [emit.load(*place) for place in across(b, loop.index, b_step)]
+        right = [emit.load(*place) for place in emit.across(b, loop.index, b_step, masks)]
         for row, row_totals in zip(rows, totals, strict=True):
             offset = builder.add(builder.mul(row, a_step), builder.mul(loop.index, a_next))
             left = emit.spread(builder.load(emit.pointer(a, offset, _DOUBLE)))
@@ -103,10 +108,47 @@ def _emit_tile(builder: Any, values: Any, wide: bool, partial: bool) -> None:
     results = [
         (emit.reduce(emit.fma(builder.load(total), emit.spread(sign), emit.load(*place))), place)
         for row, row_totals in zip(rows, totals, strict=True)
-        for total, place in zip(row_totals, across(c, row, c_step), strict=True)
+        for total, place in zip(row_totals, emit.across(c, row, c_step, masks), strict=True)
     ]
     for result, place in results:
         emit.store(result, *place)
+
+
+def _emit_pairs(builder: Any, values: Any, wide: bool, partial: bool) -> None:
+    c, a, b, step, a_rows, b_rows, rows_step, depth, width, prime = values
+    emit = _Emitter(builder, prime)
+    masks = emit.masks(width, partial)
+    places = emit.across(c, _INDEX(0), step, masks)
+    totals = [cgutils.alloca_once_value(builder, emit.load(*place)) for place in places]
+    with cgutils.for_range(builder, depth) as loop:
+        at = builder.mul(loop.index, rows_step)
+        left, right = (
+            emit.across(matrix, builder.load(emit.pointer(rows, at, _INDEX)), step, masks)
+            for matrix, rows in ((a, a_rows), (b, b_rows))
+        )
+        for total, x, y in zip(totals, left, right, strict=True):
+            term = (emit.load(*x), emit.load(*y))
+            builder.store(emit.add_product(builder.load(total), *term, wide), total)
+    for total, place in zip(totals, places, strict=True):
+        emit.store(emit.reduce(builder.load(total)), *place)
+
+
+def _generator(emit: Any) -> Any:
+    """Branch on the size of the prime, the last argument, and on the width, the last operand."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        operands = cgutils.unpack_tuple(builder, arguments[0])
+        values = [*operands, *arguments[1:-1]]
+        short = builder.icmp_signed("<", operands[-1], _INDEX(TILE_COLUMNS))
+        with builder.if_else(arguments[-1]) as (if_wide, if_narrow):
+            with if_wide:
+                emit(builder, values, wide=True, partial=True)
+            with if_narrow, builder.if_else(short) as branches:
+                for branch, partial in zip(branches, (True, False), strict=True):
+                    with branch:
+                        emit(builder, values, wide=False, partial=partial)
+
+    return generate
 
 
 @intrinsic
@@ -116,17 +158,16 @@ def add_tile(_typing: Any, operands: Any, sign: Any, prime: Any, wide: Any) -> A
     ``operands`` is (C, its row step, A, its row step, its column step, B, its row step,
     rows left, depth, columns left), with the matrices as addresses and steps in entries.
     """
-
-    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
-        values = [*cgutils.unpack_tuple(builder, arguments[0]), *arguments[1:3]]
-        short = builder.icmp_signed("<", values[9], _INDEX(TILE_COLUMNS))
-        with builder.if_else(arguments[3]) as (if_wide, if_narrow):
-            with if_wide:
-                _emit_tile(builder, values, wide=True, partial=True)
-            with if_narrow, builder.if_else(short) as branches:
-                for branch, partial in zip(branches, (True, False), strict=True):
-                    with branch:
-                        _emit_tile(builder, values, wide=False, partial=partial)
-
     integers = types.UniTuple(types.int64, 10)
-    return types.void(integers, types.float64, types.float64, types.boolean), generate
+    return types.void(integers, types.float64, types.float64, types.boolean), _generator(_emit_tile)
+
+
+@intrinsic
+def add_pairs(_typing: Any, operands: Any, prime: Any, wide: Any) -> Any:
+    """c += Σ A[i_k] · B[j_k], entry by entry modulo the prime, across one tile's columns.
+
+    ``operands`` is (c, A, B, their row step, the i_k, the j_k, their step, the number of terms,
+    columns left), with arrays as addresses.
+    """
+    integers = types.UniTuple(types.int64, 9)
+    return types.void(integers, types.float64, types.boolean), _generator(_emit_pairs)
