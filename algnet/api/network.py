@@ -293,6 +293,10 @@ class Network(Weighted):
         """
         return storage.load(path, cls, Architecture.from_json)
 
+    def __hash__(self) -> int:
+        """The hash of a weight between two blocks would need its minimal polynomial."""
+        return hash(self.architecture) if self.ring is ALGEBRAICS else super().__hash__()
+
     def _named_matrices(self) -> list[tuple[str, int, Matrix]]:
         named = [("W", index, matrix) for index, matrix in enumerate(self.weights, 1)]
         named += [("b", index, matrix.T) for index, matrix in enumerate(self._bias_columns(), 1)]

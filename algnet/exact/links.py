@@ -12,6 +12,8 @@ from algnet.exact.number_field import Element, NumberField, in_powers_of, square
 from algnet.exact.printing import polynomial_text
 from algnet.exact.rings import QQ
 
+_MOST_EXACT = 16
+
 
 class Link(AlgebraicNumber):
     """The sum of ``coordinates[k] * s^k``, where s is the root numbered ``place`` of ``source``.
@@ -64,13 +66,32 @@ class Link(AlgebraicNumber):
         return ALGEBRAICS.to_sympy(self.value)
 
     def text(self, latex: bool = False, short: bool = False) -> str:
-        return ALGEBRAICS.text(self.value, latex, short)
+        if not self.is_large:
+            return ALGEBRAICS.text(self.value, latex, short)
+        ball = self.enclosure(30)
+        digits = acb(*(0 if part.contains(0) else part.mid() for part in (ball.real, ball.imag)))
+        written = digits.str(6, radius=False).replace("j", "i" if latex else "*I")
+        return (r"{\approx}" if latex else "~") + written
+
+    @property
+    def is_large(self) -> bool:
+        """Whether it prints in decimals, because its minimal polynomial would take long."""
+        return self.source.degree * self.target.field.degree > _MOST_EXACT and bool(self)
+
+    def enclosure(self, bits: int) -> acb:
+        working = bits + 32
+        while self:
+            with ctx.workprec(working):
+                if (ball := self._ball(working)).rel_accuracy_bits() >= bits:
+                    return ball
+            working *= 2
+        return acb()
 
     def formula(self, names: Sequence[str], latex: bool, short: bool) -> str:
         """The number as a polynomial in the two roots."""
         rows = enumerate(element.coordinates() for element in self._elements())
-        terms = {(i, j): c for i, row in rows for j, c in enumerate(row) if c}
-        return polynomial_text(QQ.polynomial(names, dict(terms.items())), latex, short)
+        terms: dict[Any, fmpq] = {(i, j): c for i, row in rows for j, c in enumerate(row) if c}
+        return polynomial_text(QQ.polynomial(names, terms), latex, short)
 
     def _elements(self) -> tuple[Element, ...]:
         field = self.target.field
@@ -91,13 +112,15 @@ class Link(AlgebraicNumber):
         return self * fmpq(-1)
 
     def __bool__(self) -> bool:
-        with ctx.workprec(64):
-            return not self._ball(64).contains(0) or bool(self.value)
+        with ctx.workprec(128):
+            return not self._ball(128).contains(0) or bool(self.value)
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Link):
             parts = operator.attrgetter("coordinates", "source", "place")
-            return parts(self) == parts(other) or self.value == other.value
+            if parts(self) == parts(other):
+                return True
+            return self.enclosure(60).overlaps(other.enclosure(60)) and self.value == other.value
         return bool(ALGEBRAICS.export(self.value) == other or self.value == other)
 
     def __hash__(self) -> int:

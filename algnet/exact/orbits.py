@@ -158,6 +158,18 @@ def combination(numbers: Iterable[Any], polynomials: Sequence[Any]) -> Any:
     return guarded.add_all(terms or [polynomials[0] * 0])
 
 
+def composed(polynomial: Any, images: Sequence[Any]) -> Any:
+    """The polynomial at those images, by Horner's rule with a size check for each product."""
+    if polynomial.is_constant():
+        return images[0].context().constant(guarded.constant_of(polynomial))
+    place = next(i for i, degree in enumerate(polynomial.degrees()) if degree)
+    x, parts = polynomial.context().gen(place), []
+    while polynomial:
+        polynomial, low = divmod(polynomial, x)
+        parts.append(composed(low, images))
+    return reduce(lambda high, low: guarded.multiply(high, images[place]) + low, reversed(parts))
+
+
 def _conjugate_sums(orbit: Orbit, basis: Sequence[Any], power: int) -> list[Any]:
     """Expand with polynomials in t as coefficients, then send t^k to the trace of weight * t^k."""
     used = [(entry.reduced().top, z) for entry, z in zip(orbit.form, basis, strict=True) if entry]
@@ -179,9 +191,7 @@ def _conjugate_sums(orbit: Orbit, basis: Sequence[Any], power: int) -> list[Any]
             pairs = progress.each(raised.items())
             values = {e: fmpq(sum(map(mul, p.coeffs(), traces)), denominator) for e, p in pairs}
             total = QQ.polynomial(own.names(), values) / scale**power
-            sums.append(
-                total if own is context else guarded.compose(total, [z for _, z in used], context)
-            )
+            sums.append(total if own is context else composed(total, [z for _, z in used]))
     return sums
 
 

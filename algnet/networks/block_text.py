@@ -60,5 +60,7 @@ def describe_blocks(network: Weighted, latex: bool, short: bool) -> list[str]:
 
 
 def _is_shown_exactly(number: Any) -> bool:
+    if isinstance(number, Link) and number.is_large:
+        return False
     value = number.value if isinstance(number, Link) else number
     return not isinstance(value, AlgebraicNumber) or value.field.whole.coeffs()[1:] == [0, 1]

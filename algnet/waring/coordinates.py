@@ -8,7 +8,7 @@ from flint import fmpq, fmpq_mat, fmpz_mat
 
 from algnet.exact import elimination, guarded
 from algnet.exact.monomials import monomials
-from algnet.exact.orbits import Orbit, combination, expand
+from algnet.exact.orbits import Orbit, combination, composed, expand
 from algnet.exact.rings import QQ, clear_denominators
 from algnet.progress import Progress
 from algnet.randomness import Randomness
@@ -38,7 +38,7 @@ def in_powers(
             return None
         found = [p + q for p, q in zip(found, own, strict=True)]
     pairs = zip(found, polynomials, strict=True)
-    return found if all(guarded.compose(g, traces, context) == p for g, p in pairs) else None
+    return found if all(composed(g, traces) == p for g, p in pairs) else None
 
 
 def _interpolated(

@@ -18,9 +18,10 @@ from algnet.waring.forms import Forms
 from algnet.waring.linear import mix
 from algnet.waring.splitting import on_line
 
-# Squares are given up past these: the terms of a Hessian determinant, and a detector's degree.
+# Squares are given up past some seconds of work: where a detector's determinant on a line would
+# have more bits than this, or a Hessian determinant more terms or bits.
+_MOST_BITS = 5 * 10**7
 _MOST_TERMS = 50_000
-_MOST_DEGREE = 400
 
 Square = list[list[fmpq_poly]]
 
@@ -50,7 +51,9 @@ def detector_for(
     own = degree if is_new else n * (degree - 2)
     step = (n - 1) * (degree - 2) + own - 2
     total = degree - 1 + (n - 1) * (own - 1) + comb(n - 1, 2) * step
-    if total > _MOST_DEGREE or not (is_new or count_monomials(n, own) <= _MOST_TERMS):
+    bits, terms = guarded.height(polynomial.coeffs()), 0 if is_new else count_monomials(n, own)
+    sizes = total**2 * (bits / degree + 10), terms * bits * n / 2
+    if max(sizes) > _MOST_BITS or terms > _MOST_TERMS:
         return None
     if not is_new:
         rows = [[polynomial.derivative(i).derivative(j) for j in range(n)] for i in range(n)]

@@ -5,15 +5,21 @@ of a reflection that leaves them unchanged, and the y_i are dual to the axes.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from flint import fmpq_mat
+from flint import fmpq, fmpq_mat
 
 from algnet.exact.orbits import Orbit, count_terms, lies_in, rational_rows
-from algnet.networks.blocks import passing_on
+from algnet.networks.blocks import passing_on, unfolded
+from algnet.networks.dense import Dense
+from algnet.networks.tables import Table
+from algnet.randomness import Randomness
+from algnet.waring import affine
 from algnet.waring.coordinates import deflated, in_powers
-from algnet.waring.linear import kernel, mix, unit_rows
+from algnet.waring.forms import Forms
+from algnet.waring.linear import Rows, kernel, mix, unit_rows
 from algnet.waring.reflections import Reflections, at_root, short_forms
 from algnet.waring.splitting import on_line
 
@@ -21,22 +27,60 @@ _MOST_SUBSETS = 20
 _MOST_FACTORED = 10_000
 
 
-def peel(
-    polynomials: Sequence[Any], reflections: Reflections, field: str
-) -> Iterator[tuple[list[Orbit], list[Any]]]:
-    """First layers over the field, each with the polynomials written in its outputs.
+class FirstLayer:
+    """For polynomials in their essential variables, which ``rows`` gives in the inputs."""
 
-    ``reflections`` is for their terms of highest degree.
-    """
-    size, power, tried = reflections.forms.n, reflections.power, []
-    for forms in _coordinates(polynomials, reflections, field):
-        if (key := set(forms)) in tried:
-            continue
-        tried.append(key)
-        places = iter(range(size))
-        neurons = [passing_on(form, list(islice(places, form.size)), size) for form in forms]
-        if lowered := in_powers(polynomials, neurons, power, reflections.randomness):
-            yield neurons, lowered
+    def __init__(
+        self, polynomials: Sequence[Any], rows: Rows, design: Dense, randomness: Randomness
+    ) -> None:
+        self.polynomials, self.rows, self.bias = polynomials, rows, design.bias
+        self.width, self.power = design.widths[1], design.degrees[0]
+        top = (affine.part if self.bias else Forms)(polynomials, design.output_degree())
+        self.reflections = Reflections(top, self.power, randomness)
+        # Only then must the neurons be independent, and so have a mirror each.
+        self.is_tight = len(rows) == self.width > 1
+
+    def found(self, field: str) -> Iterator[tuple[list[Table], list[Any]]]:
+        """Inner stages over the field, each with the polynomials written in its outputs."""
+        polynomials, size, shift, tried = self.polynomials, len(self.rows), [], []
+        if self.bias:
+            shift = affine.centre(polynomials, self.reflections.forms.degree) or [fmpq(0)] * size
+            polynomials = affine.shifted(polynomials, shift)
+        rows = [row + shift[i : i + 1] for i, row in enumerate(self.rows)]
+        for forms in _coordinates(polynomials, self.reflections, field):
+            if set(forms) in tried:
+                continue
+            tried.append(set(forms))
+            places = iter(range(size))
+            neurons = [passing_on(form, list(islice(places, form.size)), size) for form in forms]
+            if lowered := in_powers(polynomials, neurons, self.power, self.reflections.randomness):
+                first, second = unfolded([neuron.mapped(rows) for neuron in neurons], size)
+                yield [first, [row + [fmpq(0)] * self.bias for row in second]], lowered
+
+    def is_unique(self, field: str) -> bool:
+        """Whether it is proved that, up to symmetry, the field has no second first layer."""
+        return self.is_tight and self.reflections.most_mirrors(field) <= self.width
+
+    def lack_of_mirrors(self, field: str) -> str | None:
+        """A reason why there is no first layer over the field."""
+        if not self.is_tight or (most := self.reflections.most_mirrors(field)) >= self.width:
+            return None
+        return (
+            f"each of the {self.width} neurons of the first layer would give a reflection of "
+            f"order {self.power} that leaves the outputs unchanged, but "
+            f"{f'at most {most}' if most else 'none'} can have a {field} mirror"
+        )
+
+    @cached_property
+    def hessian_obstruction(self) -> str | None:
+        """A reason why the polynomials are not even in the closure."""
+        if self.power < 3 or not self.is_tight or not self.reflections.lack_common_factors():
+            return None
+        return (
+            f"the {self.width} neurons of the first layer would each divide the Hessians of the "
+            f"outputs with exponent {self.power - 2}, but on a line these have too small a "
+            "common factor"
+        )
 
 
 def _coordinates(

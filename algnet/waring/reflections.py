@@ -49,15 +49,16 @@ class Line:
         )
         self.point = randomness.nonzero(polynomial.context().nvars(), 999)
         self.matrix, self.order = detector.on_line(self.point, axis), detector.order
-        self.determinant = elimination.determinant(QQ, self.matrix)
+        self.determinant = fmpq_poly(elimination.determinant(QQ, self.matrix))
         self.at_infinity = (detector.degree - self.determinant.degree()) // self.order
         self._verdicts: dict[int, bool | None] = {}
-        self.factors = self.determinant.factor()[1] if self.determinant else []
+        parts = self.determinant.factor_squarefree()[1] if self.determinant else []
+        self.factors = [(f, n) for part, n in parts if n >= self.order for f, _ in part.factor()[1]]
 
     def crossings(self, most_degree: float) -> Iterator[Crossing]:
         """All points up to that degree, but those that are proved to lie on no mirror."""
         for index, (factor, count) in enumerate(self.factors):
-            if count >= self.order and factor.degree() <= most_degree:
+            if factor.degree() <= most_degree:
                 if index not in self._verdicts:
                     self._verdicts[index] = self._test(factor)
                 if (verdict := self._verdicts[index]) is not False:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from math import inf, prod
+from math import prod
 from typing import Any
 
 from flint import fmpq, fmpq_mat
@@ -12,7 +12,7 @@ from algnet.dimension.bounds import Method, is_filling
 from algnet.errors import LimitError, NotRepresentable
 from algnet.exact.monomials import count_monomials
 from algnet.exact.orbits import FIELDS
-from algnet.networks.blocks import joined, unfolded
+from algnet.networks.blocks import joined
 from algnet.networks.dense import Dense
 from algnet.networks.tables import Table, field_of_tables
 from algnet.randomness import Randomness
@@ -21,9 +21,8 @@ from algnet.waring.construction import built, first_layer
 from algnet.waring.coordinates import deflated
 from algnet.waring.forms import Forms
 from algnet.waring.linear import Rows, rank_bound, span, unit_rows
-from algnet.waring.peeling import peel
+from algnet.waring.peeling import FirstLayer
 from algnet.waring.powers import root_of
-from algnet.waring.reflections import Reflections
 from algnet.waring.shallow import Biased, Shallow
 
 _MOST_FILLING = 3000
@@ -62,12 +61,14 @@ class Problem:
             best = min(best or tables, tables, key=_field_index)
             if not _field_index(best):
                 return best
-        if best is None and (reason := self._hessian_obstruction or self._lack_of_mirrors(field)):
+        if best is None and (
+            reason := self._first.hessian_obstruction or self._first.lack_of_mirrors(field)
+        ):
             raise NotRepresentable(reason)
         if best and max(map(len, self.polynomials)) > _MOST_REBUILT:
             return best
         for smaller in FIELDS[: _field_index(best) if best else FIELDS.index(field) + 1]:
-            if not self._lack_of_mirrors(smaller) and (found := self._built(smaller)):
+            if not self._first.lack_of_mirrors(smaller) and (found := self._built(smaller)):
                 return found
         return best
 
@@ -90,7 +91,7 @@ class Problem:
         with suppress(NotRepresentable):
             if self.weights("complex"):
                 return True
-        return False if len(self.hidden) > 1 and self._hessian_obstruction else None
+        return False if len(self.hidden) > 1 and self._first.hessian_obstruction else None
 
     @cached_property
     def _shallow(self) -> Shallow:
@@ -190,7 +191,7 @@ class Problem:
             try:
                 tables = above.weights(field)
             except NotRepresentable as error:
-                if self._most_mirrors(field) > self.hidden[0]:
+                if not self._first.is_unique(field):
                     continue  # another first layer might still do
                 raise NotRepresentable(
                     f"only one first layer can compute them, so the question reduces to "
@@ -198,7 +199,7 @@ class Problem:
                 ) from None
             if tables:
                 yield joined(first, tables, self.bias)
-                if self._most_mirrors(field) <= self.hidden[0]:
+                if self._first.is_unique(field):
                     return
 
     def _built(self, field: str) -> list[Table] | None:
@@ -216,50 +217,11 @@ class Problem:
             if lowered := deflated(visible, power):
                 rows = first_layer([gens[i] for i in used], self.bias)
                 yield [rows, unit_rows(range(len(used)), len(used) + self.bias)], lowered
-        polynomials, shift = self._essential, []
-        if self.bias:
-            size, degree = len(self._variables[0]), self.design.output_degree()
-            shift = affine.centre(polynomials, degree) or [fmpq(0)] * size
-            polynomials = affine.shifted(polynomials, shift)
-        rows = [row + shift[i : i + 1] for i, row in enumerate(self._variables[1])]
-        for neurons, lowered in peel(polynomials, self._reflections, field):
-            first, second = unfolded([neuron.mapped(rows) for neuron in neurons], len(rows))
-            yield [first, [row + [fmpq(0)] * self.bias for row in second]], lowered
+        yield from self._first.found(field)
 
     @cached_property
-    def _reflections(self) -> Reflections:
-        degree = self.design.output_degree()
-        top = (affine.part if self.bias else Forms)(self._essential, degree)
-        return Reflections(top, self.degrees[0], self.randomness)
-
-    @property
-    def _is_tight(self) -> bool:
-        """Whether the first neurons must be independent, and so have a mirror each."""
-        return len(self._variables[0]) == self.hidden[0] > 1
-
-    def _most_mirrors(self, field: str) -> float:
-        """A bound on the number of hyperplanes that can be first neurons."""
-        return self._reflections.most_mirrors(field) if self._is_tight else inf
-
-    def _lack_of_mirrors(self, field: str) -> str | None:
-        if (most := self._most_mirrors(field)) >= self.hidden[0]:
-            return None
-        return (
-            f"each of the {self.hidden[0]} neurons of the first layer would give a reflection of "
-            f"order {self.degrees[0]} that leaves the outputs unchanged, but "
-            f"{f'at most {most}' if most else 'none'} can have a {field} mirror"
-        )
-
-    @cached_property
-    def _hessian_obstruction(self) -> str | None:
-        power = self.degrees[0]
-        if power < 3 or not self._is_tight or not self._reflections.lack_common_factors():
-            return None
-        return (
-            f"the {self.hidden[0]} neurons of the first layer would each divide the Hessians of "
-            f"the outputs with exponent {power - 2}, but on a line these have too small a common "
-            "factor"
-        )
+    def _first(self) -> FirstLayer:
+        return FirstLayer(self._essential, self._variables[1], self.design, self.randomness)
 
 
 def _field_index(tables: list[Table]) -> int:

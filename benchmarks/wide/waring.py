@@ -1,5 +1,8 @@
 """Tensors, sums of powers and exact weights"""
 
+from itertools import count
+from math import comb
+
 import numpy as np
 import sympy
 
@@ -29,6 +32,13 @@ def outer_cubes(rows):
 
 def shallow(n):
     N = network([n, n, 2], 3, digits=1)
+    return N.architecture, N.polynomials()
+
+
+def deep(terms):
+    """The outputs have degree 9."""
+    n = next(n for n in count(2) if comb(n + 8, 9) >= terms)
+    N = network([n, n, n, 2], 3)
     return N.architecture, N.polynomials()
 
 
@@ -79,6 +89,12 @@ CASES = [
          lambda n: shallow(round((6 * n) ** (1 / 3) - 1)),
          lambda x: (Architecture.represent(*x), Architecture.approximates(*x)),
          floor(RANK.name, lambda x: RANK.job(x[1]))),
+    Case("`represent`, deep with r = 3, n terms", (10, 55, 715), 100, deep,
+         lambda x: Architecture.represent(*x),
+         floor("expanding", lambda x: x[0].random_network().polynomials())),
+    Case("`Network.from_polynomials` of x^5 + 1, r = n", TERMS, 1_000, int,
+         lambda r: Network.from_polynomials("x^5 + 1", r),
+         floor("expanding a power", lambda r: algnet.Polynomial("x + 1") ** r)),
     Case("`Network.from_polynomials`, n terms", (4, 20, 200), 100, cubic, Network.from_polynomials,
          LISTING, lambda f: ["decompose", "--network", "--", f]),
 ]

@@ -3,12 +3,13 @@
 import json
 import pickle
 import random
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 import sympy
 
-from algnet import Architecture, InputError, Network, NotRepresentable, Polynomial
+from algnet import Architecture, InputError, Network, NotRepresentable, Polynomial, Undecided
 
 SAMPLE = Path(__file__).parent.parent / "samples" / "network-v3.json"
 SMALL = Architecture([2, 2, 2, 1], r=3)
@@ -118,6 +119,13 @@ def test_decimals_are_followed_by_the_exact_blocks():
     assert "t_{2}" in N.latex()
 
 
+def test_weights_between_large_blocks_print_their_digits():
+    f = planted([5, 5, 4, 1], 3, [["t**5 - t - 1"], ["t**4 + t + 3"]])
+    weight = Architecture([5, 5, 4, 1], r=3).represent(f).weights[1][1, 2]
+    shown = complex(sympy.sympify(repr(weight).removeprefix("~")))
+    assert shown == pytest.approx(complex(weight.value), rel=1e-5)
+
+
 def test_inner_blocks_must_be_treated_alike():
     N = SMALL.represent(P**3 + 9 * P * Q**2)
     for scales in ([[1, 2], [1, 1]], [[1, 1], [1, 2]]):
@@ -169,3 +177,17 @@ def test_a_proof_passes_through_the_only_first_layer():
     with pytest.raises(NotRepresentable, match=r"only one first layer.*3 neurons"):
         SMALL.represent(f)
     assert Architecture([2, 2, 3, 1], r=3).represent(f).polynomials() == [f]
+
+
+@pytest.mark.parametrize(
+    ("widths", "r", "bias", "f"),
+    [
+        ([3, 3, 2, 1], 2, False, "((x + y)^2 + 2y^2 + 3(y + z)^2)^2"),
+        ([2, 2, 3, 1], 3, True, "(x + 1)^9 + (x + y + 2)^3"),
+    ],
+)
+def test_a_singular_detector_proves_nothing(widths, r, bias, f):
+    """Networks compute these, but the invariants of their leading forms are dependent."""
+    with suppress(Undecided):
+        N = Architecture(widths, r=r, bias=bias).represent(f)
+        assert N(range(widths[0])) == [Polynomial(f)(*range(widths[0]))]
