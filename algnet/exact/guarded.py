@@ -194,8 +194,11 @@ def substitute(polynomial: Any, numbers: Mapping[Any, Any]) -> Any:
     if not isinstance(polynomial, fmpq_mpoly):
         return polynomial.subs({name: int(number) for name, number in numbers.items()})
     places, degrees = places_of(polynomial.context()), polynomial.degrees()
-    chosen: dict[Any, Any] = {places[name]: number for name, number in numbers.items()}
-    most = sum([int(degrees[place]) * number.height_bits() for place, number in chosen.items()])
+    chosen: dict[Any, Any] = {}
+    most = 0
+    for name, number in numbers.items():
+        chosen[places[name]] = number
+        most += int(degrees[places[name]]) * number.height_bits()
     if not (most <= 1000 and len(polynomial) * len(places) <= 10**5 and has_default_limits()):
         bits = sum(max(0, int(degrees[i])) * height([number]) for i, number in chosen.items())
         require_size(len(polynomial), len(degrees), bits, "the substitution")

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from functools import cmp_to_key
+from functools import cmp_to_key, lru_cache
 from itertools import chain
 from typing import Any, Self
 
@@ -21,6 +21,7 @@ from algnet.integers import whole_number
 from algnet.sizes import require
 
 is_sequence = is_list
+_NUMBERS = frozenset({int, Fraction})
 
 
 class Polynomial:
@@ -164,15 +165,14 @@ class Polynomial:
         >>> Polynomial("x^2 + y").subs(x="y + 1", y=2)
         y^2 + 2*y + 3
         """
-        images = {_one_name(name): image for name, image in {**(values or {}), **named}.items()}
-        base, places = self._field, places_of(self._flint.context())
-        for name in images:
-            if name not in places:
-                raise InputError(f"{name} is not among the variables ({', '.join(places)})")
-        kept = base.context([name for name in places if name not in images])
-        if set(map(type, images.values())) <= {int, Fraction}:
-            numbers = {name: base.element(image, "a constant") for name, image in images.items()}
-            return self._like(project(guarded.substitute(self._flint, numbers), kept))
+        pairs = {**(values or {}), **named}
+        images = dict(zip(map(read_name, map(str, pairs)), pairs.values(), strict=True))
+        base = self._field
+        kept = _without(self._flint.context(), base.modulus, *images)
+        if _NUMBERS.issuperset(map(type, images.values())):
+            for name, image in images.items():
+                images[name] = base.element(image, "a constant")
+            return self._like(project(guarded.substitute(self._flint, images), kept))
         rest, *given = common_variables([self._like(kept.constant(0)), *images.values()])
         context, outer = rest._flint.context(), Polynomial(self, modulus=rest.modulus)._flint
         if all(image._flint.is_constant() for image in given):
@@ -181,7 +181,7 @@ class Polynomial:
             return rest._like(in_variables(result, rest._field, rest.variables))
         found = dict(zip(rest.variables, context.gens(), strict=True))
         found |= {name: image._flint for name, image in zip(images, given, strict=True)}
-        return rest._like(guarded.compose(outer, [found[name] for name in places], context))
+        return rest._like(guarded.compose(outer, [found[v] for v in self.variables], context))
 
     def __call__(self, /, *point: Any, **named: Any) -> Any:
         """The value at a point: ``p(1, 2)``, ``p([1, 2])`` or ``p(x=1, y=2)``."""
@@ -376,6 +376,15 @@ def is_symbolic(value: Any) -> bool:
         is_expression = hasattr(value, "pyobject") and bool(value.variables())
         return is_expression or is_sage_polynomial(value) or is_sage_quotient(value)
     return isinstance(value, Polynomial) or type(value).__name__.endswith(("_poly", "_mpoly"))
+
+
+@lru_cache(maxsize=64)
+def _without(context: Any, modulus: int | None, *names: str) -> Any:
+    """FLINT's ring in the other variables."""
+    places, dropped = places_of(context), set(names)
+    for name in sorted(dropped.difference(places)):
+        raise InputError(f"{name} is not among the variables ({', '.join(places)})")
+    return field(modulus).context([name for name in places if name not in dropped])
 
 
 def _one_name(variable: Any) -> str:

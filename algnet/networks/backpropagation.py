@@ -18,8 +18,10 @@ class Trace(NamedTuple):
     lower: list[Any]
 
 
-def forward(circuit: Circuit, weights: Sequence[Any], inputs: Sequence[Any], one: Any) -> Trace:
-    """Evaluate every node. ``weights`` includes the circuit's constants."""
+def forward(
+    circuit: Circuit, weights: Sequence[Any], inputs: Sequence[Any], one: Any, add: Any = sum
+) -> Trace:
+    """Evaluate every node. ``weights`` includes the constants, and ``add`` is like ``sum``."""
     values, zero = [one, *inputs], 0 * one
     lower: list[Any] = [None] * len(values)
     for start, size, blocks, power, factors in circuit.layers:
@@ -27,7 +29,7 @@ def forward(circuit: Circuit, weights: Sequence[Any], inputs: Sequence[Any], one
         for target, rows, source, columns, first in blocks:
             parents = values[source : source + columns]
             for node in range(target - start, target - start + rows):
-                sums[node] = sum(map(mul, weights[first : first + columns], parents), sums[node])
+                sums[node] = add(map(mul, weights[first : first + columns], parents), sums[node])
                 first += columns
         if power == 1:
             lower += [None] * size

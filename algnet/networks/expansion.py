@@ -1,6 +1,6 @@
 """A circuit's outputs as polynomials in its inputs, their coefficients and their Jacobian."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import repeat
 from typing import Any
@@ -172,4 +172,10 @@ class Expansion:
         require("work", work * (1 if columns < 2 else 3 * outputs), job)
 
     def _forward(self, chosen: Coordinates) -> Trace:
-        return forward(self.circuit, chosen.weights, chosen.inputs, chosen.one)
+        add = _by_halves if self.ring.variables else sum
+        return forward(self.circuit, chosen.weights, chosen.inputs, chosen.one, add)
+
+
+def _by_halves(terms: Iterable[Any], start: Any) -> Any:
+    """With indeterminate weights every term lengthens the sum, so adding in turn is quadratic."""
+    return guarded.add_all([start, *terms])
