@@ -31,6 +31,7 @@ class NumberField:
         self.modulus = fmpq_poly(self.whole)
         self.degree: int = whole.degree()
         self._roots: dict[int, list[Any]] = {}
+        self._inverse = _ONE, _ONE
 
     @classmethod
     def checked(cls, coefficients: list[fmpq]) -> "NumberField":
@@ -50,6 +51,14 @@ class NumberField:
         element = Element(self, top, bottom)
         bits = max(bottom.numer().height_bits(), self.whole.height_bits())
         return element.reduced() if self.degree**3 * bits < _CHEAP_INVERSE else element
+
+    def inverse(self, polynomial: fmpq_poly) -> fmpq_poly:
+        """That of a polynomial in t. The last is kept, as the entries of a term share theirs."""
+        known, inverse = self._inverse
+        if known != polynomial:
+            inverse = polynomial.xgcd(self.modulus)[1]
+            self._inverse = polynomial, inverse
+        return inverse
 
     @property
     def generator(self) -> "Element":
@@ -109,8 +118,8 @@ class Element:
         """The same number as a polynomial in t."""
         if self.bottom == 1:
             return self
-        modulus = self.field.modulus
-        return Element(self.field, self.top * self.bottom.xgcd(modulus)[1] % modulus, _ONE)
+        field = self.field
+        return Element(field, self.top * field.inverse(self.bottom) % field.modulus, _ONE)
 
     def coordinates(self) -> list[fmpq]:
         """The coefficients of 1, t, t^2 and so on."""

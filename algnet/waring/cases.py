@@ -14,8 +14,11 @@ from algnet.exact.monomials import monomials
 from algnet.exact.orbits import Orbit, count_terms, lies_in, tidied
 from algnet.networks.dense import count_forms
 from algnet.progress import Progress
+from algnet.waring.expansion import has_quotients
 from algnet.waring.forms import Forms
 from algnet.waring.linear import Rows, unit_rows
+
+_MOST_TIDIED = 8
 
 
 class Bound(NamedTuple):
@@ -41,6 +44,15 @@ def lowest(*bounds: Bound | None) -> Bound:
     return min(filter(None, bounds), key=lambda bound: bound.value)
 
 
+def arranged(orbits: list[Orbit], power: int) -> list[Orbit]:
+    """Tidy terms. Those in large fields come last as they are, since comparing them is slow."""
+    large = [orbit for orbit in orbits if orbit.size > _MOST_TIDIED and has_quotients(orbit)]
+    if not large:
+        return tidied(orbits, power)
+    small = [orbit for orbit in orbits if all(orbit is not other for other in large)]
+    return [*tidied(small, power), *sorted(large, key=lambda orbit: orbit.size)]
+
+
 class Case(ABC):
     """The methods that suit some forms. A ``field`` is one of ``FIELDS``."""
 
@@ -61,7 +73,7 @@ class Case(ABC):
 
     def shortest(self, field: str) -> list[Orbit]:
         if field not in self._shortest:
-            self._shortest[field] = tidied(self.search(field), self.forms.degree)
+            self._shortest[field] = arranged(self.search(field), self.forms.degree)
         return self._shortest[field]
 
     def checked(self, field: str) -> list[Orbit]:
@@ -69,7 +81,7 @@ class Case(ABC):
         orbits = self.shortest(field)
         is_small = self.forms.room <= 200 and not lies_in(orbits, "rational")
         if is_small and count_terms(orbits) > self.floor(field).value:  # Q may yet do better
-            orbits = min(self.shortest("rational"), orbits, key=count_terms)
+            orbits = self.fitting("rational", count_terms(orbits)) or orbits
         self.forms.confirm(orbits)
         return orbits
 
@@ -163,7 +175,7 @@ class Changed(Case):
 
     def fitting(self, field: str, width: float) -> list[Orbit] | None:
         orbits = self.inner.fitting(field, width)
-        return orbits and tidied(self._back(orbits), self.forms.degree)
+        return orbits and arranged(self._back(orbits), self.forms.degree)
 
     def ceiling(self) -> Bound:
         return self.inner.ceiling()

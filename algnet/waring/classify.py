@@ -1,13 +1,16 @@
 """The choice of a method for some forms."""
 
-from math import prod
+from flint import fmpq, fmpq_mat, fmpq_poly
 
+from algnet.exact.orbits import Orbit
 from algnet.randomness import Randomness
-from algnet.waring import splitting
+from algnet.waring import splitting, torus
 from algnet.waring.binary import Binary
 from algnet.waring.cases import Case, Changed, DirectSum, Effort, Linear, Quadric
+from algnet.waring.centre import central_operator, semisimple
+from algnet.waring.conjugates import ConjugateMonomials
 from algnet.waring.forms import Forms
-from algnet.waring.general import ConjugateMonomial, General
+from algnet.waring.general import General
 from algnet.waring.linear import span
 from algnet.waring.monomial import Monomial
 
@@ -37,24 +40,42 @@ def _concise(forms: Forms, randomness: Randomness, effort: Effort) -> Case:
     if len(parts) == 1:
         if forms.n == 2:
             return Binary(forms, randomness)
-        if whole.independent:
+        # Its derivatives would fill in a sparse form of high degree, where Hessians stay cheap.
+        is_sparse = forms.degree > 4 and forms.room > 10**4 + 50 * max(map(len, forms.polynomials))
+        if not is_sparse and whole.independent:
             whole.is_monomial_sum = forms.m == 1
             return whole
-        if forms.m == 1 and (monomial := _as_monomial(whole, randomness)):
-            return monomial
-        parts = splitting.hidden_summands(forms, randomness) if effort else []
-    if not parts:
-        return whole
+        if forms.m == 1 and (found := torus.as_monomial(forms, randomness)):
+            return _monomials(whole, found)
+        if not effort or (operator := central_operator(forms, randomness)) is None:
+            return whole
+        factors = operator.minpoly().factor()[1]
+        if len(factors) == 1:
+            return _conjugate_summands(whole, operator, factors[0][0])
+        parts = splitting.hidden_summands(forms, operator, factors)
     summands = [Changed(part, classify(part, randomness, effort), rows) for part, rows in parts]
-    return DirectSum(whole, summands)
+    return DirectSum(whole, summands) if summands else whole
 
 
-def _as_monomial(whole: General, randomness: Randomness) -> Case | None:
+def _conjugate_summands(whole: General, operator: fmpq_mat, factor: fmpq_poly) -> Case:
+    """The form has a summand for each root of the irreducible factor."""
+    forms, count = whole.forms, factor.degree()
+    if forms.m > 1 or count == 1:
+        return whole
+    central = semisimple(operator, factor)
+    found = torus.as_conjugate_monomials(forms, central, count, whole.randomness)
+    return _monomials(whole, found) if found else whole
+
+
+def _monomials(whole: General, found: torus.Monomials) -> Case:
     forms = whole.forms
-    constant, factors = splitting.linear_factors(forms, randomness) or (0, [])
-    if len(factors) == forms.n:
-        powers = (x**count for x, (_, count) in zip(forms.context.gens(), factors, strict=True))
-        plain = _concise(Forms([constant * prod(powers)], forms.degree), randomness, whole.effort)
-        return Changed(forms, plain, [splitting.coefficients_of(linear) for linear, _ in factors])
-    exponents = [int(count) for factor, count in factors for _ in range(factor.total_degree())]
-    return ConjugateMonomial(whole, exponents) if factors else None
+    if len(found.factors) < forms.n:
+        return ConjugateMonomials(whole, found)
+    rows, monomial = [], forms.context.constant(found.factors[0].value.trace())
+    for x, factor in zip(forms.context.gens(), found.factors, strict=True):
+        (scale,), row, _ = Orbit((fmpq(1),), tuple(e.trace() for e in factor.form)).tidy(1)
+        rows.append(list(row))
+        monomial *= (scale * x) ** factor.exponent
+    return Changed(
+        forms, _concise(Forms([monomial], forms.degree), whole.randomness, whole.effort), rows
+    )

@@ -14,6 +14,7 @@ from algnet.exact.printing import number_text, polynomial_text, signed_sum
 from algnet.exact.rings import QQ
 from algnet.exact.wrapping import wrapped
 from algnet.markup import latex_lines
+from algnet.waring.expansion import expand_linear
 
 _SHOWN_ORBITS = 12
 
@@ -158,7 +159,9 @@ class Decomposition:
         >>> waring_decomposition("x^2y^2z^2").expand()
         x^2*y^2*z^2
         """
-        sums = expand(self.orbits, [z.flint for z in self.basis], self.power, self.outputs or 1)
+        basis = [z.flint for z in self.basis]
+        method = expand_linear if basis[0].total_degree() == 1 else expand
+        sums = method(self.orbits, basis, self.power, self.outputs or 1)
         found = list(map(Polynomial.from_flint, sums))
         return found if self.outputs else found[0]
 

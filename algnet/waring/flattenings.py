@@ -36,7 +36,9 @@ def catalecticant_ranks(forms: Forms, most_entries: int) -> dict[int, int]:
     """By degree, lower bounds on the dimension of the derivatives, around the largest."""
     middle, ranks = squarest(forms, forms.degree), dict[int, int]()
     for degree in range(max(1, middle - 2), min(middle + 1, forms.degree) + 1):
-        if forms.m == 1 and forms.degree - degree in ranks:
+        if forms.m == 1 and degree == forms.degree:
+            ranks[degree] = int(any(forms.polynomials))
+        elif forms.m == 1 and forms.degree - degree in ranks:
             ranks[degree] = ranks[forms.degree - degree]
         elif entries_of(forms, degree) <= most_entries:
             ranks[degree] = rank_bound(forms.catalecticant(degree))
@@ -103,10 +105,20 @@ def koszul_equations(forms: Forms) -> list[dict[Monomial, Any]]:
     n, half, exterior = forms.n, forms.degree // 2, forms.n // 2
     if comb(n, exterior) ** 2 * entries_of(forms, half, forms.degree - 1) > MOST_ENTRIES // 6:
         return []
-    slices = [matrix.tolist() for matrix in derivative_slices(forms, half)]
-    flattening = fmpz_mat(koszul(slices, exterior))
+    flattening = middle_flattening(forms)
     if rank_bound(flattening) % comb(n - 1, exterior) or not (vectors := kernel(flattening)):
         return []
+    return wedge_equations(forms, vectors)
+
+
+def middle_flattening(forms: Forms) -> fmpz_mat:
+    slices = [matrix.tolist() for matrix in derivative_slices(forms, forms.degree // 2)]
+    return fmpz_mat(koszul(slices, forms.n // 2))
+
+
+def wedge_equations(forms: Forms, vectors: list[list[Any]]) -> list[dict[Monomial, Any]]:
+    """The entries of l ∧ w(l), for vectors w on which the middle flattening acts."""
+    n, half, exterior = forms.n, forms.degree // 2, forms.n // 2
     lower, upper = monomials(n, half), monomials(n, half + 1)
     places = {code: j for j, code in enumerate(forms.codes(half + 1))}
     shifts = []

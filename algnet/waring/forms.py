@@ -2,19 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import combinations_with_replacement
 from math import factorial, prod
 from typing import Any
 
-from flint import fmpq, fmpz, fmpz_mat
+from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
 from algnet.errors import InputError, brief
 from algnet.exact import guarded
 from algnet.exact.monomials import count_monomials, monomials
-from algnet.exact.orbits import FIELDS, Orbit, combination, expand
+from algnet.exact.orbits import FIELDS, Orbit, combination
 from algnet.exact.rings import QQ, clear_denominators
 from algnet.networks.targets import form_degree, read_polynomials
 from algnet.randomness import Randomness
 from algnet.sizes import require
+from algnet.waring.expansion import expand_linear
 
 
 class Forms:
@@ -43,6 +45,15 @@ class Forms:
         """For each variable, the derivatives of the forms by it."""
         return [tuple(p.derivative(i) for p in self.polynomials) for i in range(self.n)]
 
+    def hessian(self, point: Sequence[int], output: int = 0) -> fmpq_mat:
+        """That of one of the forms, at the point."""
+        matrix, values = fmpq_mat(self.n, self.n), list(map(fmpq, point))
+        for i, partials in enumerate(self.partials):
+            for j, degree in enumerate(partials[output].degrees()[: i + 1]):
+                if degree > 0:
+                    matrix[i, j] = matrix[j, i] = partials[output].derivative(j)(*values)
+        return matrix
+
     def derivative(self, direction: Sequence[Any]) -> "Forms":
         by_form = zip(*self.partials, strict=True)
         return Forms((combination(direction, own) for own in by_form), self.degree - 1)
@@ -68,7 +79,7 @@ class Forms:
         return Forms((p.project_to_context(context) for p in self.polynomials), self.degree)
 
     def minus(self, orbits: Sequence[Orbit]) -> "Forms":
-        sums = expand(orbits, self.context.gens(), self.degree, self.m)
+        sums = expand_linear(orbits, self.context.gens(), self.degree, self.m)
         return Forms((p - q for p, q in zip(self.polynomials, sums, strict=True)), self.degree)
 
     def equals(self, orbits: Sequence[Orbit]) -> bool:
@@ -92,7 +103,16 @@ class Forms:
     def codes(self, degree: int) -> list[int]:
         """The codes of the monomials of that degree, in lex order."""
         if degree not in self._codes:
-            self._codes[degree] = list(map(self.code, monomials(self.n, degree)))
+            if 1 < degree < self.n:  # a sum over the factors is then the shorter one
+                count = count_monomials(self.n, degree)
+                require("terms", count, "listing the monomials")
+                require("memory", count * (48 + self.n), "listing the monomials")
+                found: Iterable[int] = map(
+                    sum, combinations_with_replacement(self.codes(1), degree)
+                )
+            else:
+                found = map(self.code, monomials(self.n, degree))
+            self._codes[degree] = list(found)
         return self._codes[degree]
 
     @cached_property

@@ -1,58 +1,78 @@
 """The search for a short sum, for forms with no special shape."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import islice, product
-from math import prod
+from itertools import islice
+from math import inf
 from typing import Any
 
-from flint import fmpq, fmpz_mat
+from flint import fmpq
 
 from algnet.errors import LimitError
-from algnet.exact.monomials import monomials
-from algnet.exact.orbits import FIELDS, Orbit, count_terms, field_of, lies_in, tidied
-from algnet.waring import flattenings, slices
-from algnet.waring.cases import Bound, Effort, generic_bound, lowest
+from algnet.exact.orbits import Orbit, count_terms, lies_in
+from algnet.waring import flattenings, slices, ternary
+from algnet.waring.cases import Bound, Effort, arranged, generic_bound, lowest
 from algnet.waring.forms import Forms
 from algnet.waring.interpolation import count_plain, plain_sum
-from algnet.waring.linear import kernel, mix
-from algnet.waring.monomial import monomial_border_ceiling, monomial_rank
+from algnet.waring.points import solve
 from algnet.waring.recovery import Recovery
 from algnet.waring.reduction import diagonalised, reductions
 
 _MOST_BUILT = 2000
 """A longer sum is counted for an upper bound, without being built."""
+_MOST_EIGENVECTOR_WORK = 10**6
+
+Candidates = Iterator[list[Orbit] | None]
 
 
 class General(Recovery):
     """Takes the shortest of the sums that the methods give, and stops at a proved bound."""
 
     def search(self, field: str) -> list[Orbit]:
+        return self._best(field, inf)
+
+    def fitting(self, field: str, width: float) -> list[Orbit] | None:
+        if self.is_hopeless(field, width):
+            return None
+        orbits = self._shortest.get(field) or self._best(field, width)
+        return orbits if 0 < count_terms(orbits) <= width else None
+
+    def _best(self, field: str, width: float) -> list[Orbit]:
+        """The shortest sum found, without the costly methods that would give more terms."""
         best: list[Orbit] = []
-        for found in self._candidates(field):
+
+        def wanted() -> float:
+            return min(width, count_terms(best) - 1 if best else inf)
+
+        for found in self._candidates(field, wanted):
             if found and lies_in(found, field):
-                found = tidied(found, self.forms.degree)
+                found = arranged(found, self.forms.degree)
                 best = min(best or found, found, key=count_terms)
-                if count_terms(best) <= max(
-                    self.catalecticant_bound.value, self._known_floor(field)
-                ):
+                if count_terms(best) <= self._known_floor(field):
+                    self._shortest[field] = best
                     break
         return best
 
     def is_hopeless(self, field: str, width: float) -> bool:
-        if self.catalecticant_bound.value > width:
-            return True
-        is_large = self.forms.room > 500 and not self.recovered[0]
-        return is_large and self.forms.degree > 3 and count_plain(self.forms) > 3 * width
+        return self.catalecticant_bound.value > width
 
     def _known_floor(self, field: str) -> int:
         """The floor where it is cheap; it only ends a search early."""
-        return self.floor(field).value if self.forms.room <= 60 and self.effort else 0
+        is_cheap = self.forms.room <= 60 and self.effort
+        return (self.floor(field) if is_cheap else self.catalecticant_bound).value
 
     def ceiling(self) -> Bound:
-        if not self.recovered[0] and (count := count_plain(self.forms)) > _MOST_BUILT:
-            return Bound(count, f"interpolation gives a sum of at most {count} powers")
-        count = count_terms(self.checked("complex"))
+        count, generic = count_plain(self.forms), generic_bound(self.forms)
+        bound = Bound(count, f"interpolation gives a sum of at most {count} powers")
+        if generic:
+            reason = f"every form is a sum of two generic ones, and {generic.reason}"
+            bound = lowest(bound, Bound(2 * generic.value, reason))
+        if not self.recovered[0] and bound.value > _MOST_BUILT:
+            return bound
+        if not (orbits := self.fitting("complex", bound.value)):
+            return bound
+        self.forms.confirm(orbits)
+        count = count_terms(orbits)
         return Bound(count, f"a sum of {count} powers was found and checked")
 
     def border_ceiling(self) -> Bound:
@@ -64,7 +84,8 @@ class General(Recovery):
             return Bound(rank, f"a scheme of length {rank} on a smooth curve is apolar")
         return lowest(self.ceiling(), generic)
 
-    def _candidates(self, field: str) -> Iterator[list[Orbit] | None]:
+    def _candidates(self, field: str, wanted: Callable[[], float]) -> Candidates:
+        """``wanted`` gives the most terms that a further sum may have to be of use."""
         forms, randomness = self.forms, self.randomness
         orbits = self.recovered[0]
         yield orbits
@@ -79,47 +100,50 @@ class General(Recovery):
                 [o] if lies_in([o], field) else _negated(solver(zero.minus([o]))) for o in orbits
             )
             yield [orbit for part in parts for orbit in part]
-        plain = plain_sum(forms) if count_plain(forms) <= _MOST_BUILT or not orbits else None
-        yield plain
-        if self.effort is Effort.QUICK:
-            yield None if plain else plain_sum(forms)
-            return
-        if self._is_ternary_cubic:
-            yield self._on_two_conics(forms)
-        elif forms.degree == 2:
-            yield diagonalised(forms, randomness)
-        elif forms.degree % 2 and forms.bits < 1000:
-            equations = flattenings.koszul_equations(forms)
-            yield self._on_zeros(forms, equations) if equations else None
-        if forms.bits < 1000 and (self._is_ternary_cubic or (forms.degree == 2 and forms.n <= 20)):
-            yield self._after_one_more_term(field)
-        with suppress(LimitError):
-            yield from reductions(forms, field, solver, randomness)
-        if not plain:
+        # Terms of the plain sum can merge, so it may be much shorter than its count.
+        is_plain = count_plain(forms) <= min(_MOST_BUILT, max(3 * wanted(), 100))
+        yield plain_sum(forms) if is_plain else None
+        if self.effort:
+            yield from self._on_apolar_points(field, wanted)
+            with suppress(LimitError):
+                yield from reductions(forms, field, solver, randomness, wanted)
+        if not is_plain and count_plain(forms) <= 3 * wanted():
             yield plain_sum(forms)
 
+    def _on_apolar_points(self, field: str, wanted: Callable[[], float]) -> Candidates:
+        forms, randomness, half = self.forms, self.randomness, self.forms.degree // 2
+        is_ternary = (forms.n, forms.m) == (3, 1)
+        # Past degree 5, the kernel for a generic ternary form gives many points, and no minimum.
+        is_generic = (
+            is_ternary
+            and forms.degree > 5
+            and forms.degree % 2
+            and 2 * self.border_floor().value >= half * (half + 4) + 2
+        )
+        if self._is_ternary_cubic:
+            yield ternary.cubic_sum(forms, self._on_zeros, randomness)
+        elif is_ternary and forms.degree == 4 and field != "rational":
+            yield from islice(ternary.quartic_sums(forms, self._on_zeros, randomness), 6)
+        elif forms.degree == 2:
+            yield diagonalised(forms, randomness)
+        elif forms.degree % 2 and forms.bits < 1000 and not is_generic:
+            equations = flattenings.koszul_equations(forms)
+            yield self._on_zeros(forms, equations, field) if equations else None
+        is_quick = forms.degree > 6 and forms.bits * half**6 < _MOST_EIGENVECTOR_WORK
+        if is_ternary and is_quick and field == "complex" and half**2 + half < wanted():
+            yield ternary.eigenvector_sum(forms, self._on_zeros, randomness)
+        if forms.bits < 1000 and (self._is_ternary_cubic or (forms.degree == 2 and forms.n <= 20)):
+            yield self._after_one_more_term(field)
+
     def _on_zeros(
-        self, forms: Forms, equations: list[Any], work: int = slices.TRIAL_WORK
+        self, forms: Forms, equations: list[Any], field: str = "complex"
     ) -> list[Orbit] | None:
         """The sum over the common zeros of apolar equations, if they are finitely many."""
         found = slices.equation_slices(forms.n, equations)
-        return self._solve(slices.prolonged(found, self.randomness, work), forms)
-
-    def _on_two_conics(self, forms: Forms) -> list[Orbit] | None:
-        """The apolar conics through a point meet in three more. Simple points are tried first."""
-        squares, rows = monomials(3, 2), forms.catalecticant(2).tolist()
-        points = sorted(product(range(-2, 3), repeat=3), key=lambda p: sum(map(abs, p)))
-        simple = (point for point in points if next(filter(None, point), 0) > 0)
-        tried = [*islice(simple, 30 if forms.bits < 16 else 0)]
-        found = []
-        for point in (*tried, *(self.randomness.nonzero(3, 10**k) for k in (1, 2, 6))):
-            conics = kernel(fmpz_mat([*rows, [prod(map(pow, point, e)) for e in squares]]))
-            equations = [dict(zip(squares, conic, strict=True)) for conic in conics]
-            if orbits := self._on_zeros(forms, equations):
-                found.append(orbits)
-                if lies_in(orbits, "rational") or point not in tried:
-                    break
-        return min(found, key=_simplicity, default=None)
+        source = slices.prolonged(found, self.randomness, slices.TRIAL_WORK)
+        return solve(
+            forms, source, self.randomness, field == "rational" or self.effort < Effort.FULL
+        )
 
     def _after_one_more_term(self, field: str) -> list[Orbit] | None:
         """Taking a general power away can undo a Jordan block."""
@@ -131,7 +155,7 @@ class General(Recovery):
             extra = Orbit(tuple(map(fmpq, weights)), tuple(map(fmpq, form)))
             rest = self.forms.minus([extra])
             if self._is_ternary_cubic:
-                orbits = self._on_two_conics(rest)
+                orbits = ternary.cubic_sum(rest, self._on_zeros, self.randomness)
             else:
                 orbits = General(rest, self.randomness, self.effort, self.classify).independent
             if orbits and lies_in(orbits, field):
@@ -139,45 +163,5 @@ class General(Recovery):
         return None
 
 
-class ConjugateMonomial(General):
-    """A product of powers of independent linear forms, some of them irrational."""
-
-    is_monomial_sum = True
-
-    def __init__(self, whole: General, exponents: list[int]) -> None:
-        super().__init__(whole.forms, whole.randomness, whole.effort, whole.classify)
-        self.exponents = sorted(exponents)
-
-    def floor(self, field: str) -> Bound:
-        return monomial_rank(self.exponents)
-
-    def ceiling(self) -> Bound:
-        return monomial_rank(self.exponents)
-
-    def border_ceiling(self) -> Bound:
-        return lowest(monomial_border_ceiling(self.exponents), generic_bound(self.forms))
-
-    def _known_floor(self, field: str) -> int:
-        return self.ceiling().value
-
-    def _candidates(self, field: str) -> Iterator[list[Orbit] | None]:
-        """General apolar forms of the degrees a + 1, but the least, meet in distinct points."""
-        forms = self.forms
-        if self._is_ternary_cubic:
-            yield self._on_two_conics(forms)
-        for size in (1, 2, 9, 999) if field != "rational" and self.ceiling().value <= 100 else ():
-            equations = []
-            for exponent in self.exponents[1:]:
-                basis = [fmpz_mat([vector]) for vector in kernel(forms.catalecticant(exponent + 1))]
-                member = mix(self.randomness.nonzero(len(basis), size + 1), basis).entries()
-                equations.append(dict(zip(monomials(forms.n, exponent + 1), member, strict=True)))
-            yield self._on_zeros(forms, equations, 50 * slices.TRIAL_WORK)
-        yield from super()._candidates(field)
-
-
 def _negated(orbits: list[Orbit]) -> list[Orbit]:
     return [orbit._replace(weights=tuple(-weight for weight in orbit.weights)) for orbit in orbits]
-
-
-def _simplicity(orbits: list[Orbit]) -> tuple[int, ...]:
-    return count_terms(orbits), FIELDS.index(field_of(orbits)), max(o.size for o in orbits)

@@ -12,20 +12,18 @@ from functools import cached_property
 from math import factorial, prod
 from typing import Any, NamedTuple
 
-from flint import fmpq, fmpq_mat, fmpq_poly, fmpz, nmod_mat, nmod_poly
+from flint import fmpq, fmpq_mat, fmpq_poly, nmod_mat, nmod_poly
 
-from algnet.exact.number_field import NumberField
+from algnet.exact.number_field import Element, NumberField
 from algnet.exact.orbits import Orbit, tidied
+from algnet.exact.quotients import Multiplier
 from algnet.modular.plain import pivots
 from algnet.modular.primes import random_prime
-from algnet.modular.reconstruction import fractions, joined
-from algnet.progress import Progress
 from algnet.randomness import Randomness
+from algnet.waring.cases import arranged
 from algnet.waring.forms import Forms
-from algnet.waring.linear import Rows, mix
+from algnet.waring.linear import PRIME_BITS, Rows, lift, mix, reconstructed
 
-_PRIME_BITS = 62
-_MOST_PRIMES = 20_000
 _SPARE_SAMPLES = 2
 
 
@@ -46,7 +44,7 @@ def solve(
 
     With ``rational``, it gives up as soon as a prime shows that the sum is not rational.
     """
-    prime = random_prime(_PRIME_BITS, randomness)
+    prime = random_prime(PRIME_BITS, randomness)
     pencil = source(prime)
     if pencil is None:
         return None
@@ -64,7 +62,17 @@ def solve(
     if rational and len(image[0].roots()) < size:
         return None
     first = frame.residues(*image, prime)
-    return _lift(frame, source, first, prime, rational) if first else None
+
+    def residues(other: int) -> list[int] | None:
+        pencil = source(other)
+        image = frame.points(pencil, other) if pencil else None
+        if not image or (rational and len(image[0].roots()) < size):
+            return None
+        return frame.residues(*image, other)
+
+    numbers = lift(residues, randomness, (first, prime)) if first else None
+    orbits = frame.orbits(numbers) if numbers else []
+    return orbits if orbits and forms.equals(orbits) else None
 
 
 class _Frame:
@@ -122,7 +130,7 @@ class _Frame:
         for root, _ in roots:
             entries = [entry(root) for entry in point]
             first = next(filter(None, entries))
-            form = _reconstruct([int(entry / first) for entry in entries], prime)
+            form = reconstructed([int(entry / first) for entry in entries], prime)
             if form is None:
                 return []
             found.append(Orbit((), tuple(form)).tidy(1).form)
@@ -178,52 +186,17 @@ class _Frame:
         chi, *parts = (fmpq_poly(numbers[at : at + size]) for at in range(0, len(numbers), size))
         chi += fmpq_poly([1]).left_shift(size)
         found = []
-        inverse: Any
         entries: list[Any]
         for factor, _ in chi.factor()[1]:
-            field, scale = None, chi.derivative()
+            field, slope = None, chi.derivative()
             if factor.degree() > 1:
                 field = NumberField(factor)
-                inverse, entries = (1 / field(scale)).reduced(), list(map(field, parts))
+                own = field.modulus.derivative()
+                # Over the derivative of its own polynomial, a number stays short.
+                change = Multiplier(Element(field, own, slope))
+                entries = [field(change.times(part), own) for part in parts]
             else:
                 root = -factor[0] / factor[1]
-                inverse, entries = 1 / scale(root), [part(root) for part in parts]
-            inverse **= forms.degree + 1
-            weights = tuple(entry * inverse for entry in entries[forms.n :])
-            found.append(Orbit(weights, tuple(entries[: forms.n]), field))
-        return tidied(found, forms.degree)
-
-
-def _lift(
-    frame: _Frame, source: Source, first: list[int], prime: int, rational: bool
-) -> list[Orbit] | None:
-    """Add primes until the rational numbers that they give agree with one more."""
-    known, modulus, failures, next_try = list(map(fmpz, first)), fmpz(prime), 0, 0
-    guess: list[fmpq] | None = None
-    with Progress("Lifting the decomposition") as progress:
-        for _ in progress.each(range(_MOST_PRIMES)):
-            if modulus.bit_length() >= next_try:
-                guess, next_try = _reconstruct(known, modulus), modulus.bit_length() * 6 // 5
-            prime = random_prime(_PRIME_BITS, frame.randomness)
-            pencil = source(prime) if modulus % prime else None
-            image = frame.points(pencil, prime) if pencil else None
-            if rational and image and len(image[0].roots()) < frame.size:
-                return None
-            residues = frame.residues(*image, prime) if image else None
-            if residues is None:
-                if (failures := failures + 1) > 3:
-                    return None
-                continue
-            if guess and all(
-                (x.p - x.q * r) % prime == 0 for x, r in zip(guess, residues, strict=True)
-            ):
-                orbits = frame.orbits(guess)
-                return orbits if frame.forms.equals(orbits) else None
-            guess, known = None, joined(known, modulus, residues, prime)
-            modulus *= prime
-    return None
-
-
-def _reconstruct(residues: Sequence[Any], modulus: Any) -> list[fmpq] | None:
-    found = fractions(residues, modulus, fmpz(modulus >> 8).isqrt())
-    return None if found is None else [fmpq(*pair) for pair in found]
+                entries = [part(root) / slope(root) for part in parts]
+            found.append(Orbit(tuple(entries[forms.n :]), tuple(entries[: forms.n]), field))
+        return arranged(found, forms.degree)

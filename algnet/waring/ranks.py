@@ -112,7 +112,8 @@ def rank_bounds(f: Any, border: bool = False, variables: Any = None, seed: Any =
     case = _case(f, variables, seed)
     if border:
         return RankBounds(case.border_floor(), case.border_ceiling())
-    return RankBounds(case.floor("complex"), case.ceiling())
+    upper = case.ceiling()  # first, so that its random choices are those of the decomposition
+    return RankBounds(case.floor("complex"), upper)
 
 
 def waring_rank(f: Any, variables: Any = None, seed: Any = 0) -> int:

@@ -2,37 +2,50 @@
 
 from collections.abc import Callable, Iterator
 
-from algnet.exact.orbits import Orbit, combination
+from algnet.exact.monomials import count_monomials
+from algnet.exact.orbits import Orbit, combination, count_terms
 from algnet.randomness import Randomness
 from algnet.waring import slices
 from algnet.waring.cases import Quadric
+from algnet.waring.centre import centre, hessians
 from algnet.waring.forms import Forms
-from algnet.waring.interpolation import plain_sum
+from algnet.waring.interpolation import count_plain, plain_sum
 from algnet.waring.linear import mix, unit_rows
 from algnet.waring.monomial import differences
+from algnet.waring.pieces import Solver, plan
 from algnet.waring.points import solve
-from algnet.waring.splitting import centre, essential, hessians
-
-Solver = Callable[[Forms], list[Orbit]]
+from algnet.waring.splitting import essential
 
 _MOST_MONOMIALS = 500
+_MOST_INTEGRATED = 130
 _MOST_VARIABLES = 30
 # Each step can multiply the length of the numbers, so past this the plain sum takes over.
 _MOST_BITS = 6000
 
 
 def reductions(
-    forms: Forms, field: str, solver: Solver, randomness: Randomness
+    forms: Forms, field: str, solver: Solver, randomness: Randomness, wanted: Callable[[], float]
 ) -> Iterator[list[Orbit] | None]:
+    """``wanted`` gives the most terms that a sum may have to be of use."""
+    size, direct = forms.room * forms.m, plan(Forms(forms.polynomials[:1], forms.degree), field)
+
+    def most() -> float:
+        """That, or what one linear solve is sure to give."""
+        is_sure = direct and forms.m == 1 and direct.serves(wanted())
+        return direct.terms - 1 if direct and is_sure else wanted()
+
     if (forms.degree, forms.m) == (3, 1) and 6 < forms.n <= _MOST_VARIABLES:
-        yield list(_by_squares(forms))
-    size = forms.room * forms.m
-    if size > _MOST_MONOMIALS * (10 if forms.degree == 2 else 1) or _is_long(forms):
-        return
+        yield _by_squares(forms, wanted())
     if forms.m > 1:
-        yield _in_groups(forms, 2 if forms.degree == 2 and forms.m > 2 else 1, solver)
-    if size <= _MOST_MONOMIALS and forms.degree <= 8:
-        yield _integrated(forms, field, solver, randomness)
+        is_small = size <= _MOST_MONOMIALS * (10 if forms.degree == 2 else 1)
+        if (is_small and not _is_long(forms)) or (direct and direct.serves(wanted() / forms.m)):
+            yield _in_groups(forms, 2 if forms.degree == 2 and forms.m > 2 else 1, solver)
+    # Where one solve serves, integrating beats it only if the numbers stay short for long.
+    largest = _MOST_MONOMIALS if forms.degree == 3 or not direct else _MOST_INTEGRATED
+    if size <= largest and forms.degree <= 8 and not _is_long(forms):
+        yield _integrated(forms, field, solver, randomness, most())
+    if direct and forms.m == 1 and direct.serves(wanted()):
+        yield direct.build(forms, solver, randomness)
 
 
 def diagonalised(forms: Forms, randomness: Randomness) -> list[Orbit] | None:
@@ -50,16 +63,23 @@ def diagonalised(forms: Forms, randomness: Randomness) -> list[Orbit] | None:
 
 
 def _is_long(forms: Forms) -> bool:
-    return forms.bits * forms.degree > _MOST_BITS
+    growth = max(1, forms.n / 8) ** 8 if forms.degree > 2 else 1
+    return forms.bits * forms.degree * growth > _MOST_BITS
 
 
-def _by_squares(forms: Forms) -> Iterator[Orbit]:
+def _by_squares(forms: Forms, wanted: float) -> list[Orbit] | None:
     """A cubic is a sum of terms x·l², each of which is two cubes and a multiple of x³."""
-    (rest,) = forms.polynomials
+    (rest,), squares = forms.polynomials, []
     for x, unit in zip(forms.context.gens(), unit_rows(range(forms.n), forms.n), strict=True):
         quadric, rest = divmod(rest, x)
-        for weights, form, _ in Quadric(Forms([quadric], 2)).shortest("rational"):
-            yield from (cube.mapped([unit, form]) for cube in differences((1, 2), weights))
+        squares += [(unit, square) for square in Quadric(Forms([quadric], 2)).search("rational")]
+        if 2 * (len(squares) - forms.n) > wanted:
+            return None
+    return [
+        cube.mapped([unit, form])
+        for unit, (weights, form, _) in squares
+        for cube in differences((1, 2), weights)
+    ]
 
 
 def _in_groups(forms: Forms, size: int, solver: Solver) -> list[Orbit]:
@@ -72,16 +92,19 @@ def _in_groups(forms: Forms, size: int, solver: Solver) -> list[Orbit]:
 
 
 def _integrated(
-    forms: Forms, field: str, solver: Solver, randomness: Randomness
+    forms: Forms, field: str, solver: Solver, randomness: Randomness, wanted: float
 ) -> list[Orbit] | None:
     """Integrate a sum for a derivative; what is left has one variable fewer.
 
     For one cubic, n squares serve two derivatives at once, and two variables go.
     """
+    is_pencil = (forms.degree, forms.m) == (3, 1) and field == "complex"
+    if forms.m == 1 and wanted < _expected(forms, is_pencil):
+        return None
     for size in (3, 4 * int(forms.room), 2**20):
         direction = randomness.nonzero(forms.n, size)
         derivatives = forms.derivative(direction).polynomials
-        if (forms.degree, forms.m) == (3, 1) and field == "complex":
+        if is_pencil:
             derivatives += forms.derivative(randomness.nonzero(forms.n, size)).polynomials
         found = []
         for weights, form, own in solver(Forms(derivatives, forms.degree - 1)):
@@ -94,5 +117,20 @@ def _integrated(
             if not _is_long(rest):
                 return found + solver(rest)
             inner, rows = essential(rest)
-            return found + [orbit.mapped(rows) for orbit in plain_sum(inner)]
+            last = plan(inner, field)
+            if count_terms(found) + (last.terms if last else count_plain(inner)) > wanted:
+                return None
+            orbits = (last and last.build(inner, solver, randomness)) or plain_sum(inner)
+            return found + [orbit.mapped(rows) for orbit in orbits]
     return None
+
+
+def _expected(forms: Forms, is_pencil: bool) -> float:
+    """Few terms to hope for from integrating. After a few steps, a cubic takes one linear solve."""
+    if forms.degree != 3:
+        return forms.room * 0.4 if forms.room > 100 else 0
+    sizes = range(forms.n, 0, -1 - is_pencil)
+    steps = 2 if is_pencil else 4
+    return sum(sizes[:steps]) + sum(
+        count_monomials(k, 3) * 3 / k for k in sizes[steps:][:1] if k > 5
+    )

@@ -17,7 +17,17 @@ from algnet.networks.dense import count_forms
 from algnet.progress import Progress
 from algnet.randomness import Randomness
 from algnet.waring.forms import Forms
-from algnet.waring.linear import PRIME, independent_columns, kernel, mix, rank_bound
+from algnet.waring.linear import (
+    PRIME,
+    independent_columns,
+    is_zero,
+    kernel,
+    left_kernel,
+    like,
+    mix,
+    rank_bound,
+    shifted_identity,
+)
 from algnet.waring.points import Pencil, Source
 
 _MOST_STEPS = 12
@@ -121,11 +131,11 @@ def flatten(
             return slices
         if rows <= columns:
             general = mix(randomness.nonzero(len(slices), 2**20), slices)
-            dead = _left_kernel(general.transpose())
+            dead = left_kernel(general.transpose())
             if dead.nrows() == columns - rows and all(
-                _is_zero(dead * matrix.transpose()) for matrix in slices
+                is_zero(dead * matrix.transpose()) for matrix in slices
             ):
-                cut = _like(general, columns, rows, randomness.nonzero(columns * rows, 2**20))
+                cut = like(general, columns, rows, randomness.nonzero(columns * rows, 2**20))
                 return slices if rows == columns else [matrix * cut for matrix in slices]
         if len(slices) ** 2 * rows**3 > work:
             break
@@ -143,16 +153,16 @@ def flatten_exactly(slices: list[fmpz_mat], randomness: Randomness) -> list[fmpz
 def prolong(slices: Sequence[Any]) -> list[Any]:
     """Solve ∂_i g_j = ∂_j g_i for g_1, ..., g_n in the space, one variable after another."""
     size, sample = slices[0].nrows(), slices[0]
-    parts = [_shifted_identity(sample, size, size, 0)]
+    parts = [shifted_identity(sample, size, size, 0)]
     with Progress("Prolonging", len(slices) - 1) as progress:
         for own in progress.each(slices[1:]):
             count = parts[0].nrows()
-            old = _shifted_identity(sample, count + size, count, 0)
-            new = _shifted_identity(sample, count + size, size, count)
+            old = shifted_identity(sample, count + size, count, 0)
+            new = shifted_identity(sample, count + size, size, count)
             for part, other in zip(parts, slices, strict=False):
                 mismatch = old * (part * own) - new * other
-                if not _is_zero(mismatch):
-                    solutions = _left_kernel(mismatch)
+                if not is_zero(mismatch):
+                    solutions = left_kernel(mismatch)
                     old, new = solutions * old, solutions * new
             parts = [*(old * part for part in parts), new]
     return parts
@@ -180,29 +190,3 @@ def spectrum(slices: Sequence[Any], randomness: Randomness) -> Spectrum | None:
         return Spectrum(False, 0, 0)
     minimal = operator.minpoly()
     return Spectrum(True, (minimal // minimal.gcd(minimal.derivative())).degree(), minimal.degree())
-
-
-def _like(sample: Any, rows: int, columns: int, entries: list[Any] | None = None) -> Any:
-    given = [] if entries is None else [entries]
-    modulus = [sample.modulus()] if isinstance(sample, nmod_mat) else []
-    return type(sample)(rows, columns, *given, *modulus)
-
-
-def _shifted_identity(sample: Any, rows: int, columns: int, shift: int) -> Any:
-    matrix = _like(sample, rows, columns)
-    for index in range(min(rows, columns)):
-        matrix[index + shift, index] = 1
-    return matrix
-
-
-def _is_zero(matrix: Any) -> bool:
-    return bool(matrix == _like(matrix, matrix.nrows(), matrix.ncols()))
-
-
-def _left_kernel(matrix: Any) -> Any:
-    size = matrix.nrows()
-    if isinstance(matrix, nmod_mat):
-        basis, nullity = matrix.transpose().nullspace()
-        return _shifted_identity(matrix, nullity, size, 0) * basis.transpose()
-    vectors = kernel(matrix.transpose())
-    return fmpz_mat(len(vectors), size, [entry for vector in vectors for entry in vector])

@@ -72,7 +72,9 @@ def test_coprime_and_conjugate_monomials(form, rank, disguised, adds_up):
         assert adds_up(w, f)
 
 
-@pytest.mark.parametrize(("variables", "degree"), [(2, 7), (2, 30), (3, 3), (3, 5), (4, 3), (7, 2)])
+@pytest.mark.parametrize(
+    ("variables", "degree"), [(2, 7), (2, 30), (3, 3), (3, 4), (3, 5), (4, 3), (7, 2)]
+)
 def test_random_forms_have_the_generic_rank(variables, degree, random_form, adds_up):
     f = random_form(variables, degree, seed=5)
     w = waring_decomposition(f)
@@ -81,10 +83,10 @@ def test_random_forms_have_the_generic_rank(variables, degree, random_form, adds
 
 
 def test_undecided_carries_its_bounds(random_form):
-    f = random_form(3, 4)
-    with pytest.raises(Undecided, match=r"at least 6.*catalecticant.*at most 7") as caught:
+    f = random_form(3, 6)
+    with pytest.raises(Undecided, match=r"at least 10.*catalecticant.*at most 11") as caught:
         waring_rank(f)
-    assert caught.value.bounds == rank_bounds(f) == (6, 7)
+    assert caught.value.bounds == rank_bounds(f) == (10, 11)
     assert not waring_decomposition(f).is_minimal
     assert pickle.loads(pickle.dumps(rank_bounds(f))).reasons == rank_bounds(f).reasons
 

@@ -1,0 +1,144 @@
+"""Multiplying out sums of powers of linear forms, with conjugate terms in fields of any size."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from math import comb
+from typing import Any
+
+from flint import fmpq, fmpq_mat, fmpq_poly
+
+from algnet.exact import guarded
+from algnet.exact.monomials import count_monomials
+from algnet.exact.names import numbered
+from algnet.exact.number_field import Element, NumberField
+from algnet.exact.orbits import Orbit, combination, expand
+from algnet.exact.quotients import Multiplier, length_of, quotient_work
+from algnet.exact.rings import QQ
+from algnet.modular.plain import pivots
+from algnet.progress import Progress
+from algnet.sizes import require
+
+_JOB = "expanding conjugate terms"
+_LOW_POWER = 5
+"""Up to this power, short polynomials in t are multiplied out without reducing them."""
+
+
+def has_quotients(orbit: Orbit) -> bool:
+    """Whether the form has an entry that would be long as a polynomial in t."""
+    return bool(orbit.field) and any(entry.bottom != 1 for entry in orbit.form)
+
+
+def expand_linear(
+    orbits: Sequence[Orbit], gens: Sequence[Any], power: int, outputs: int
+) -> list[Any]:
+    """The outputs of the terms, whose forms are linear in the variables ``gens``."""
+    plain, traced = list[Orbit](), list[Orbit]()
+    for orbit in orbits:
+        is_plain = not has_quotients(orbit) and (
+            not orbit.field or power <= _LOW_POWER or 1 not in orbit.form
+        )
+        (plain if is_plain else traced).append(orbit)
+    totals = expand(plain, gens, power, outputs)
+    by_images: dict[Any, list[list[Any]]] = defaultdict(list)
+    with Progress("Expanding", len(traced)) as progress:
+        for orbit in progress.each(traced):
+            rows, sums = _in_basis(orbit, power)
+            by_images[rows].append(sums)
+    for rows, group in by_images.items():
+        images = [combination(row, gens) for row in rows]
+        for output, parts in enumerate(zip(*group, strict=True)):
+            totals[output] += substituted(guarded.add_all(parts), images, power)
+    return totals
+
+
+def substituted(form: Any, images: Sequence[Any], degree: int) -> Any:
+    """A form of that degree, with linear forms for its variables."""
+    context = images[0].context()
+    if len(form) < 200:
+        return guarded.compose(form, images, context)
+    # With many terms, the count of all monomials bounds the result as well as they do.
+    used = sum(map(any, zip(*(image.degrees() for image in images if image), strict=True)))
+    room = count_monomials(used, degree)
+    if room > 20 * len(form):
+        return guarded.compose(form, images, context)
+    own = guarded.height(form.coeffs())
+    bits = own + degree * max(guarded.height(image.coeffs()) for image in images if image)
+    guarded.require_size(room, context.nvars(), bits, "the substitution")
+    mixed = sum(len(image) > 1 for image in images)
+    steps = room * min(len(form), count_monomials(mixed + 1, degree))
+    require("work", steps * guarded.product_work(bits, 0), "the substitution")
+    return form.compose(*images, ctx=context)
+
+
+def require_expansion(degree: int, bits: float, variables: int, power: int) -> None:
+    """Check the traces for a form in that many variables besides 1 and t."""
+    products = count_monomials(variables + 1, power)
+    require("work", products * quotient_work(degree, bits), _JOB)
+    guarded.require_size(count_monomials(variables + 2, power), variables + 2, bits, _JOB)
+
+
+def _in_basis(orbit: Orbit, power: int) -> tuple[tuple[tuple[fmpq, ...], ...], list[Any]]:
+    """Rational linear forms z, and the sum over the conjugates as a polynomial in them.
+
+    The form is z0 + t z1 + b2 z2 + ..., for a basis b of its entries over Q. The traces for all
+    powers of t come from one recurrence, so only the products of the others are formed.
+    """
+    field = orbit.field
+    assert field is not None
+    slope = field.modulus.derivative()
+    rows, basis = _basis(field, orbit.form)
+    lengths = (length_of(part) for x in (*orbit.weights, *basis) for part in (x.top, x.bottom))
+    require_expansion(field.degree, max(lengths, default=0), len(basis), power)
+    multipliers, sums = list(map(Multiplier, basis)), []
+    for weight in orbit.weights:
+        terms = {}
+        start = weight.top if weight.bottom == slope else Multiplier(weight).times(slope)
+        for exponents, count, left, top in _products(start, multipliers, power):
+            if not left or any(rows[0]) or any(rows[1]):
+                traces, denominator = Element(field, top, slope).traces(left * any(rows[1]) + 1)
+                for k in range(0 if any(rows[0]) else left, len(traces)):
+                    value = fmpq(traces[k] * count * comb(left, k), denominator)
+                    terms[left - k, k, *exponents] = value
+        sums.append(QQ.polynomial(numbered("z", len(rows)), terms))
+    return rows, sums
+
+
+def _basis(
+    field: NumberField, form: Sequence[Element]
+) -> tuple[tuple[tuple[fmpq, ...], ...], list[Element]]:
+    """The shares of 1, of t and of further entries in each entry, and those further entries.
+
+    The first two rows are zero where 1 or t would be of no use.
+    """
+    bottom = next((entry.bottom for entry in form if entry.bottom != 1), fmpq_poly([1]))
+    if any(entry.bottom not in (1, bottom) for entry in form):
+        return _basis(field, [entry.reduced() for entry in form])
+    numbers = [field(1), field.generator, *form]
+    tops = [x.top if x.bottom == bottom else x.top * bottom % field.modulus for x in numbers]
+
+    def echelon(chosen: list[int]) -> tuple[Any, int]:
+        return fmpq_mat([[tops[j][k] for j in chosen] for k in range(field.degree)]).rref()
+
+    entries = list(range(2, len(numbers)))
+    rank = echelon(entries)[1]
+    free = [j for j in (0, 1) if echelon([j, *entries])[1] == rank]
+    reduced = echelon(free + entries)[0]
+    rows = [tuple(row[len(free) :]) for row in reduced.tolist()[:rank]]
+    first = [rows.pop(0) if j in free else (fmpq(0),) * len(form) for j in (0, 1)]
+    return (*first, *rows), [form[j - len(free)] for j in pivots(reduced, rank)[len(free) :]]
+
+
+def _products(
+    start: fmpq_poly, multipliers: Sequence[Multiplier], power: int
+) -> Iterator[tuple[tuple[int, ...], int, int, fmpq_poly]]:
+    """For each monomial up to that degree: exponents, multinomial, degree left, and product."""
+    pending = [((0,) * len(multipliers), 1, power, start, 0)]
+    with Progress("Taking traces", int(count_monomials(len(multipliers) + 1, power))) as progress:
+        while pending:
+            exponents, count, left, top, first = pending.pop()
+            yield exponents, count, left, top
+            progress.advance()
+            for j in range(first, len(multipliers) if left else 0):
+                raised = (*exponents[:j], exponents[j] + 1, *exponents[j + 1 :])
+                product = multipliers[j].times(top)
+                pending.append((raised, count * left // raised[j], left - 1, product, j))

@@ -1,0 +1,175 @@
+"""Recognising a sum of conjugate monomials over C, by linear algebra over Q alone.
+
+Let f be the sum of monomials M, each a product of powers l^a. At a point, the Hessian of M less
+∇M ∇M^T / M is the sum of the -M a l l^T / l². So a quotient of two such matrices has the linear
+forms as its eigenvectors, and its polynomials are the torus that scales them.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from flint import fmpq, fmpq_mat, fmpq_poly, fmpz_mat, nmod_mat
+
+from algnet.exact.number_field import Element, NumberField
+from algnet.exact.orbits import combination
+from algnet.progress import Progress
+from algnet.randomness import Randomness
+from algnet.waring.forms import Forms
+from algnet.waring.linear import PRIME, evaluated, krylov, lifted, unit_rows
+from algnet.waring.splitting import on_line
+
+
+class Factor(NamedTuple):
+    """A linear form that stands for all its conjugates. It is 1 at a point u."""
+
+    exponent: int
+    form: list[Element]
+    summand: Element
+    """Equal at two roots exactly when their linear forms belong to one monomial."""
+    value: Element
+    """That of the monomial at u."""
+
+
+class Monomials(NamedTuple):
+    """That many conjugate monomials in independent linear forms."""
+
+    summands: int
+    factors: list[Factor]
+
+    @property
+    def exponents(self) -> list[int]:
+        """Those of each monomial, ascending."""
+        pairs = ((f.exponent, f.value.field.degree // self.summands) for f in self.factors)
+        return sorted(exponent for exponent, times in pairs for _ in range(times))
+
+
+def as_monomial(forms: Forms, randomness: Randomness) -> Monomials | None:
+    """The proved factors of one form, if over C it is a product of powers of n linear forms."""
+    if forms.degree < forms.n:
+        return None
+    line = on_line(forms.polynomials[0], randomness.nonzero(forms.n, 999), 0)
+    if line.degree() - line.gcd(line.derivative()).degree() > forms.n:
+        return None
+    return as_conjugate_monomials(
+        forms, fmpq_mat(unit_rows(range(forms.n), forms.n)), 1, randomness
+    )
+
+
+def as_conjugate_monomials(
+    forms: Forms, central: fmpq_mat, count: int, randomness: Randomness
+) -> Monomials | None:
+    """The same for a sum over the eigenspaces of ``central``.
+
+    Its minimal polynomial is irreducible, of the degree ``count``.
+    """
+    if forms.degree * count < forms.n:
+        return None
+    found = _generator(forms, central, count, randomness)
+    if found is None or not _is_torus(forms, central, count, *found):
+        return None
+    generator, point = found
+    (polynomial,), n = forms.polynomials, forms.n
+    orbit = krylov(generator, _column(point))
+    inverse, chi = orbit.inv(), generator.charpoly()
+    coordinates = [fmpq_poly(column) for column in inverse.transpose().tolist()]
+    summand = fmpq_poly((inverse * central * _column(point)).entries())
+    # The projection of u on an eigenline meets the gradient in the exponent times M(u).
+    moments = (_gradient(forms, point).transpose() * orbit).entries()
+    shares = (chi * fmpq_poly(moments[::-1])).right_shift(n)
+    factors = []
+    for factor, _ in chi.factor()[1]:
+        field = NumberField(factor)
+        share = field(shares, chi.derivative())
+        exponent = int(share.trace() * count / (field.degree * polynomial(*point)))
+        factors.append(
+            Factor(exponent, list(map(field, coordinates)), field(summand), share / exponent)
+        )
+    return Monomials(count, factors)
+
+
+def _generator(
+    forms: Forms, central: fmpq_mat, count: int, randomness: Randomness
+) -> tuple[fmpq_mat, list[int]] | None:
+    """The short element of the torus that takes a point u to another, and u."""
+    n, (numerators, _) = forms.n, central.numer_denom()
+    points = [randomness.nonzero(n, 2**24) for _ in range(3)]
+    jets = []
+    for point in points:
+        entries = [*forms.hessian(point).entries(), *_gradient(forms, point).entries()]
+        whole = fmpq_mat(n + 1, n, entries).numer_denom()[0].tolist()
+        jets.append((fmpz_mat(whole[:n]), fmpz_mat(whole[n:]).transpose(), fmpz_mat(n, 1, point)))
+
+    def diagonal(jet: Sequence[fmpz_mat], prime: int) -> nmod_mat:
+        hessian, gradient, point = (nmod_mat(matrix, prime) for matrix in jet)
+        operator = nmod_mat(numerators, prime)
+        gradients = krylov(operator.transpose(), gradient, count)
+        values = krylov(operator, point, count).transpose() * gradients
+        return hessian - gradients * values.inv() * gradients.transpose() * forms.degree
+
+    def quotient(index: int, prime: int) -> nmod_mat:
+        return diagonal(jets[0], prime).inv() * diagonal(jets[index], prime)
+
+    def image(prime: int) -> nmod_mat | None:
+        try:
+            operator = quotient(1, prime)
+            start, end = (krylov(operator, nmod_mat(n, 1, v, prime)) for v in (source, target))
+            return end * start.inv()
+        except ZeroDivisionError:
+            return None
+
+    try:
+        first, second = quotient(1, PRIME), quotient(2, PRIME)
+    except ZeroDivisionError:
+        return None
+    for size in (3, 9, 99, 2**12, 2**24) if first * second == second * first else ():
+        source, target = (randomness.nonzero(n, size) for _ in range(2))
+        if (operator := image(PRIME)) is not None and forms.polynomials[0](*source):
+            chi = operator.charpoly()
+            if chi.gcd(chi.derivative()) == 1:
+                generator = lifted(image, randomness)
+                return None if generator is None else (generator, source)
+    return None
+
+
+def _is_torus(
+    forms: Forms, central: fmpq_mat, count: int, generator: fmpq_mat, point: list[int]
+) -> bool:
+    """The exact proof. The form is a sum over the eigenspaces of ``central``.
+
+    On each of them the first powers of ``generator`` span all diagonal operators. If these only
+    scale the summand there, it is a monomial.
+    """
+    chi, partials = generator.charpoly(), [p for (p,) in forms.partials]
+    if chi.gcd(chi.derivative()) != 1 or generator * central != central * generator:
+        return False
+    gens = forms.context.gens()
+
+    def pulled(operator: fmpq_mat) -> tuple[list[Any], Any]:
+        """The gradient times the operator, and the derivative of f along its vector field."""
+        parts = [combination(column, partials) for column in operator.transpose().tolist()]
+        return parts, sum(x * part for x, part in zip(gens, parts, strict=True))
+
+    if count > 1:
+        parts, derivative = pulled(central)
+        if any(derivative.derivative(i) != part * forms.degree for i, part in enumerate(parts)):
+            return False
+    gradients = krylov(central.transpose(), _gradient(forms, point), count).transpose()
+    values = gradients * krylov(central, _column(point), count)
+    if not values.det() or krylov(generator, _column(point)).rank() < forms.n:
+        return False
+    power = generator
+    with Progress("Checking the monomials", forms.n // count - 1) as progress:
+        for _ in progress.each(range(forms.n // count - 1)):
+            scales = fmpq_poly(values.solve(gradients * (power * _column(point))).entries())
+            if pulled(power - evaluated(scales, central))[1]:
+                return False
+            power *= generator
+    return True
+
+
+def _gradient(forms: Forms, point: Sequence[int]) -> fmpq_mat:
+    return _column([partial(*point) for (partial,) in forms.partials])
+
+
+def _column(entries: Sequence[int | fmpq]) -> fmpq_mat:
+    return fmpq_mat(len(entries), 1, list(entries))
