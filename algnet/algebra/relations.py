@@ -13,7 +13,7 @@ from algnet.exact.names import numbered
 from algnet.exact.rings import QQ, integer_context
 from algnet.networks.dense import count_forms
 from algnet.progress import Progress
-from algnet.sizes import require
+from algnet.sizes import has_default_limits, require
 
 Word = tuple[int, ...]
 """A product of generators, as their positions in rising order."""
@@ -77,7 +77,7 @@ class Presentation:
             and count_monomials(len(forms), degree) <= _FEW
             and count_monomials(forms[0].context().nvars(), degree * degree_of(forms[0])) <= 100
             and degree * max([c.height_bits() for form in forms for c in form.coeffs()]) <= 200
-            and guarded.has_default_limits()
+            and has_default_limits()
         ):
             return None
         falling = list(enumerate(forms))[::-1]

@@ -69,7 +69,7 @@ def random_witness(circuit: Circuit, count: int, prime: int, randomness: Randomn
 
 
 def _plain_is_sooner(circuit: Circuit, count: int) -> bool:
-    seconds = 3e-7 * count * circuit.edges + 0.005
+    seconds = 1.6e-7 * count * circuit.edges + 0.005
     if _Patience.seconds <= 0 or seconds > _LONGEST_PLAIN_SECONDS:
         return False
     _Patience.seconds -= seconds

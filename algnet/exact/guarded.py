@@ -16,9 +16,7 @@ from algnet.exact.monomials import count_monomials
 from algnet.exact.names import places_of
 from algnet.exact.rings import clear_denominators, field
 from algnet.exact.scalars import DIGITS_PER_BIT, modulus_of
-from algnet.sizes import _ENVIRONMENT, _chosen, require
-
-_LIMITED_BY_ENVIRONMENT = any(_ENVIRONMENT.values())
+from algnet.sizes import has_default_limits, require
 
 
 class Size(NamedTuple):
@@ -28,11 +26,6 @@ class Size(NamedTuple):
     highest: int
     degrees: tuple[int, ...]
     bits: float
-
-
-def has_default_limits() -> bool:
-    """Under those a small job needs no estimate, which would take longer than the job."""
-    return not (_LIMITED_BY_ENVIRONMENT or _chosen.get())
 
 
 def size_of(polynomial: Any) -> Size:

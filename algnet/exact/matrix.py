@@ -10,14 +10,13 @@ from flint import fmpq_mat, fmpz_mat
 from algnet.errors import InputError, brief
 from algnet.exact import elimination, guarded
 from algnet.exact.arrays import is_array, is_matrix, read_rows, read_vector
-from algnet.exact.guarded import has_default_limits
 from algnet.exact.indeterminates import Indeterminates, ring_of
 from algnet.exact.lists import is_list
 from algnet.exact.printing import matrix_text
 from algnet.exact.rings import QQ, Field, Ring, field, sage
 from algnet.exact.scalars import modulus_of
 from algnet.randomness import Randomness
-from algnet.sizes import require
+from algnet.sizes import has_default_limits, require
 
 
 class Matrix:

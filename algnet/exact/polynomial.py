@@ -18,7 +18,7 @@ from algnet.exact.scalars import is_sage_polynomial, is_sage_quotient, library_o
 from algnet.exact.sparse import project
 from algnet.exact.wrapping import wrapped
 from algnet.integers import whole_number
-from algnet.sizes import require
+from algnet.sizes import has_default_limits, require
 
 is_sequence = is_list
 _NUMBERS = frozenset({int, Fraction})
@@ -145,12 +145,7 @@ class Polynomial:
         order = whole_number(order, "the order", least=0)
         place = places_of(result.context()).get(name)
         # A first derivative is no longer than the polynomial, and barely higher.
-        if (
-            order == 1
-            and place is not None
-            and len(result) < 10**5
-            and guarded.has_default_limits()
-        ):
+        if order == 1 and place is not None and len(result) < 10**5 and has_default_limits():
             return self._like(result.derivative(place))
         if order > self.degree(name):
             return self._like(0 * result)

@@ -3,7 +3,7 @@
 from math import isqrt
 from typing import Any
 
-from flint import fmpz_mod_ctx, fmpz_mod_mat, nmod_mat
+from flint import fmpz_mat, fmpz_mod_ctx, fmpz_mod_mat, nmod_mat
 
 from algnet.progress import Progress
 
@@ -12,7 +12,9 @@ _STEPS_A_CALL = 10**9
 
 
 def matrix_modulo(rows: list[list[int]], prime: int) -> Any:
-    return nmod_mat(rows, prime) if prime < 2**63 else fmpz_mod_mat(rows, fmpz_mod_ctx(prime))
+    if prime < 2**63:
+        return nmod_mat(fmpz_mat(rows), prime)  # quicker than straight from the lists
+    return fmpz_mod_mat(rows, fmpz_mod_ctx(prime))
 
 
 def pivots(echelon: Any, rank: int) -> list[int]:

@@ -20,7 +20,7 @@ from algnet.networks.dense import Dense
 from algnet.networks.growth import VARIABLE, Forecast, forecast, is_packed, most_bits
 from algnet.networks.lattice import Lattice
 from algnet.progress import Progress
-from algnet.sizes import require
+from algnet.sizes import has_default_limits, require
 
 Choice = Callable[[Ring, Sequence[Any], int, list[Monomial]], Coordinates]
 
@@ -150,7 +150,7 @@ class Expansion:
         entries = self._count * (self.circuit.nodes + columns) * len(self.circuit.outputs)
         is_short = self._bits <= (2000 if self._integers else 18 * self._is_generic)
         is_small = self._count <= 300 and entries <= 20_000 and len(self.weights) <= 1000
-        return self._is_dense and is_short and is_small and guarded.has_default_limits()
+        return self._is_dense and is_short and is_small and has_default_limits()
 
     def _require(self, job: str, columns: int = 0) -> None:
         """Check the forward pass, and a matrix with that many entries for each coefficient."""

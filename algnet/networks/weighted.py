@@ -23,7 +23,7 @@ from algnet.networks.expansion import Expansion
 from algnet.networks.growth import forecast, growth_of, most_bits
 from algnet.networks.structure import Structure
 from algnet.randomness import Randomness
-from algnet.sizes import require
+from algnet.sizes import has_default_limits, require
 
 _BYTES_PER_WEIGHT = 200
 
@@ -325,7 +325,7 @@ def _are_short(circuit: Circuit, total: int, point: Sequence[Any]) -> bool:
     if len(point) != circuit.inputs or set(map(type, point)) != {int}:
         return False
     bits = most_bits(circuit, total, max(map(abs, point)))
-    return bits <= 2000 and circuit.nodes <= 10**5 and guarded.has_default_limits()
+    return bits <= 2000 and circuit.nodes <= 10**5 and has_default_limits()
 
 
 def _read_elements(circuit: Circuit, ring: Ring, values: Sequence[Any]) -> list[Any]:

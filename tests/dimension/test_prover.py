@@ -1,4 +1,5 @@
 import pytest
+from flint import nmod_mat
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -7,7 +8,6 @@ from algnet.checker.spans import clamped, double_point_bound, least_span
 from algnet.checker.witness import Samples
 from algnet.dimension.prover import Prover
 from algnet.dimension.sampling import random_witness, sampled_rank
-from algnet.modular.plain import matrix_modulo
 from algnet.networks.backpropagation import forward
 from algnet.networks.dense import Dense
 from algnet.randomness import Randomness
@@ -53,7 +53,7 @@ def test_least_span_is_a_lower_bound(shape):
     values = forward(circuit, witness.weights, inputs, Samples([1] * 12, PRIME)).values
     for number, layer in enumerate(circuit.layers[:-1], 1):
         rows = values[layer.start : layer.start + layer.size] + values[: shape.bias]
-        span = matrix_modulo([row.values for row in rows], PRIME).rank() - shape.bias
+        span = nmod_mat([row.values for row in rows], PRIME).rank() - shape.bias
         assert least_span(shape, number) <= span
 
 
