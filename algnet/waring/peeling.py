@@ -12,9 +12,8 @@ from typing import Any
 from flint import fmpq, fmpq_mat
 
 from algnet.exact.orbits import Orbit, count_terms, lies_in, rational_rows
-from algnet.networks.blocks import passing_on, unfolded
+from algnet.networks.blocks import passing_on
 from algnet.networks.dense import Dense
-from algnet.networks.tables import Table
 from algnet.randomness import Randomness
 from algnet.waring import affine
 from algnet.waring.coordinates import deflated, in_powers
@@ -40,8 +39,8 @@ class FirstLayer:
         # Only then must the neurons be independent, and so have a mirror each.
         self.is_tight = len(rows) == self.width > 1
 
-    def found(self, field: str) -> Iterator[tuple[list[Table], list[Any]]]:
-        """Inner stages over the field, each with the polynomials written in its outputs."""
+    def found(self, field: str) -> Iterator[tuple[list[Orbit], list[Any]]]:
+        """The neurons of inner stages over the field, and the polynomials in their outputs."""
         polynomials, size, shift, tried = self.polynomials, len(self.rows), [], []
         if self.bias:
             shift = affine.centre(polynomials, self.reflections.forms.degree) or [fmpq(0)] * size
@@ -54,8 +53,7 @@ class FirstLayer:
             places = iter(range(size))
             neurons = [passing_on(form, list(islice(places, form.size)), size) for form in forms]
             if lowered := in_powers(polynomials, neurons, self.power, self.reflections.randomness):
-                first, second = unfolded([neuron.mapped(rows) for neuron in neurons], size)
-                yield [first, [row + [fmpq(0)] * self.bias for row in second]], lowered
+                yield [neuron.mapped(rows) for neuron in neurons], lowered
 
     def is_unique(self, field: str) -> bool:
         """Whether it is proved that, up to symmetry, the field has no second first layer."""

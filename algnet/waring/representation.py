@@ -11,8 +11,8 @@ from flint import fmpq, fmpq_mat
 from algnet.dimension.bounds import Method, is_filling
 from algnet.errors import LimitError, NotRepresentable
 from algnet.exact.monomials import count_monomials
-from algnet.exact.orbits import FIELDS
-from algnet.networks.blocks import joined
+from algnet.exact.orbits import FIELDS, Orbit, count_terms, expand, lies_in
+from algnet.networks.blocks import joined, unfolded
 from algnet.networks.dense import Dense
 from algnet.networks.tables import Table, field_of_tables
 from algnet.randomness import Randomness
@@ -217,7 +217,24 @@ class Problem:
             if lowered := deflated(visible, power):
                 rows = first_layer([gens[i] for i in used], self.bias)
                 yield [rows, unit_rows(range(len(used)), len(used) + self.bias)], lowered
-        yield from self._first.found(field)
+        has_spare = len(self._variables[0]) < self.hidden[0]
+        for neurons, lowered in self._first.found("complex" if has_spare else field):
+            first, second = unfolded(neurons, count_terms(neurons))
+            choices = [[first, [row + [fmpq(0)] * self.bias for row in second]]]
+            if has_spare and not lies_in(neurons, "rational"):
+                choices += filter(None, [self._with_spare_neurons(neurons, field)])
+            if _field_index(best := min(choices, key=_field_index)) <= FIELDS.index(field):
+                yield best, lowered
+
+    def _with_spare_neurons(self, neurons: list[Orbit], field: str) -> list[Table] | None:
+        """The same outputs from the whole first layer, which may do with a smaller field."""
+        context = self.polynomials[0].context()
+        basis = [*context.gens(), *[context.constant(1)] * self.bias]
+        outputs = expand(neurons, basis, self.degrees[0], count_terms(neurons))
+        design = Dense((*self.design.widths[:2], len(outputs)), self.degrees[:1], self.bias)
+        with suppress(NotRepresentable, LimitError):
+            return Problem(outputs, design, self.randomness).weights(field)
+        return None
 
     @cached_property
     def _first(self) -> FirstLayer:

@@ -191,3 +191,11 @@ def test_a_singular_detector_proves_nothing(widths, r, bias, f):
     with suppress(Undecided):
         N = Architecture(widths, r=r, bias=bias).represent(f)
         assert N(range(widths[0])) == [Polynomial(f)(*range(widths[0]))]
+
+
+@pytest.mark.parametrize("bias", [False, True])
+def test_spare_neurons_give_a_smaller_field(bias):
+    """Four cubes span all binary cubics."""
+    f = planted([2, 2, 2, 2], 3, [["t**2 + 1"], ["t", "t"]], bias)
+    A = Architecture([2, 4, 2, 2], r=3, bias=bias)
+    assert A.represent(f).field == A.represent(f, field="rational").field == "rational"
