@@ -11,7 +11,7 @@ from algnet.errors import LimitError
 from algnet.progress import Progress
 from algnet.sawtooth.census import count_cuts
 from algnet.sawtooth.classification import accepted, evaluate
-from algnet.sawtooth.expansion import expand
+from algnet.sawtooth.expansion import expand, largest
 from algnet.sawtooth.knots import Knots
 from algnet.sawtooth.periodic import Wave, Waves
 from algnet.sawtooth.progressions import Cloud
@@ -29,7 +29,8 @@ def alternating_mistakes(stages: Sequence[Knots], n: int) -> int:
     Class 0 everywhere errs on the n // 2 odd points, and each point of class 1 adds (−1)^i.
     """
     cloud = Cloud.alternating(n)
-    if n < len(stages[0].xs):
+    # The other ways read each piece of each stage, which then costs more than the points do.
+    if n * len(stages) < largest(stages):
         cloud.dissolve()
     total, done = _push(cloud, stages) if cloud.bundles else (0, 0)
     classes = evaluate(stages[done:], list(cloud.points))
@@ -114,7 +115,7 @@ def _num_cuts(cloud: Cloud, stages: Sequence[Knots]) -> int:
 def _by_enumeration(cloud: Cloud, stages: Sequence[Knots], position: int) -> Any:
     """Go through the pieces of the other stages, or leave single points if these are fewer."""
     rest, terms = stages[position:], cloud.num_terms()
-    cuts = len(rest[0].xs) * len(cloud.bundles) if len(rest) <= 2 else _num_cuts(cloud, rest)
+    cuts = _num_cuts(cloud, rest)
     try:
         require("rows", min(terms, cuts), "enumerating the points or the pieces")
     except LimitError as error:

@@ -34,17 +34,21 @@ def combine(terms: Iterable[tuple[Rational, Knots]], constant: Rational = ZERO) 
             continue
         slope += weight * f.head[0]
         intercept += weight * f.head[1]
-        bends = [weight * (b - a) for a, b in pairwise(f.slopes())]
+        # Most changes are zero in trees and stumps, and share one object.
+        bends = [weight * (b - a) if a != b else ZERO for a, b in pairwise(f.slopes())]
         onto = off = [ZERO] * len(bends)
         if not f.is_continuous():
             continuous = False
-            onto = [weight * (y - left) for left, y in zip(f.lefts, f.values, strict=True)]
-            off = [weight * (right - y) for right, y in zip(f.rights, f.values, strict=True)]
+            onto, off = (
+                [weight * (b - a) if a != b else ZERO for a, b in zip(*columns, strict=True)]
+                for columns in ((f.lefts, f.values), (f.values, f.rights))
+            )
         changes += zip(f.xs, bends, onto, off, strict=True)
     changes.sort(key=itemgetter(0))
 
-    merged: list[tuple[Rational, ...]] = []
-    for change in changes:
+    merged: list[tuple[Rational, ...]] = []  # from the right
+    while changes:
+        change = changes.pop()
         if merged and merged[-1][0] == change[0]:
             merged[-1] = (change[0], *map(add, merged[-1][1:], change[1:]))
         else:
@@ -53,7 +57,8 @@ def combine(terms: Iterable[tuple[Rational, Knots]], constant: Rational = ZERO) 
     head = slope, intercept
     xs, lefts, values, rights = [], [], [], []
     last, y = ZERO, intercept
-    for x, bend, step_onto, step_off in merged:
+    while merged:  # each change gives its memory to the result
+        x, bend, step_onto, step_off = merged.pop()
         if bend or step_onto or step_off:
             y += slope * (x - last)
             slope += bend
@@ -61,8 +66,8 @@ def combine(terms: Iterable[tuple[Rational, Knots]], constant: Rational = ZERO) 
             xs.append(x)
             lefts.append(y)
             if not continuous:
-                values.append(y := y + step_onto)
-                rights.append(y := y + step_off)
+                values.append(y := y + step_onto if step_onto else y)
+                rights.append(y := y + step_off if step_off else y)
     columns = [lefts] if continuous else [lefts, values, rights]
     return packed(xs, columns, head, (slope, y - slope * last))
 

@@ -24,6 +24,7 @@ from algnet.sizes import require
 _TRUE, _FALSE = affine(ZERO, ONE), affine(ZERO, ZERO)
 # Whether a relation holds where its left side is below, equal to and above its right side.
 _RELATIONS = {"<": "100", "<=": "110", "==": "010", "!=": "101", ">=": "011", ">": "001"}
+_SETS = sympy.Interval, sympy.FiniteSet, sympy.Union
 _REDUCTIONS = {
     sympy.Mul: multiply,
     sympy.Max: greater,
@@ -82,6 +83,8 @@ def _read(node: Any, symbols: set[Any], depth: int) -> Knots:
         return difference(_TRUE, read(node.args[0]))
     if node.func in (sympy.ITE, sympy.Xor, sympy.Implies, sympy.Equivalent):
         return read(node.to_nnf(simplify=False))
+    if node.func is sympy.Contains and isinstance(node.args[1], _SETS):
+        return read(node.args[1].as_relational(node.args[0]))
     if node.func is sympy.Abs:
         return compose(ABSOLUTE, read(node.args[0]))
     if node.func is sympy.sign:

@@ -206,6 +206,7 @@ def test_from_sympy():
             (2, ~(x > 1) & (x < sympy.oo)),
             (-x, True),
         ),
+        sympy.Piecewise((x, sympy.Contains(x, sympy.Interval.Ropen(1, 2))), (0, True)),
         sympy.Piecewise((x, sympy.Piecewise((x, x > 0), (-x, True)) < 1), (0, True)),
     ):
         f = Sawtooth.from_sympy(expression)
