@@ -143,6 +143,8 @@ CASES = [
          floor("the deep error", lambda k: mirror.iterate(k).classification_error(
              alternating_points(2**k))),
          lambda k: ["separate", "-k", k, "--width", 8, "--layers", 3]),
+    Case("`plot` of an iterate, n pieces", (8, 2**17, 2**20), 8, bits,
+         lambda k: drawn(mirror.iterate(k).plot()), EMPTY),
     Case("`plot`, n pieces", PIECES, 10, function, lambda f: drawn(f.plot()), EMPTY),
     Case("`plot_classifier`, n pieces", PIECES, 10, function,
          lambda f: drawn(sawtooth.plot_classifier(f)), EMPTY),
