@@ -7,6 +7,7 @@ import json
 import statistics
 import subprocess
 import tempfile
+from operator import mul
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +15,9 @@ import numpy as np
 from flint import fmpz_mat
 
 from algnet import Architecture, Polynomial
+from algnet.exact.monomials import monomials
 from algnet.randomness import Randomness
-from algnet.waring import catalecticant, waring_decomposition
+from algnet.waring import catalecticant, rank_bounds, waring_decomposition
 from benchmarks.harness import peer, print_table, seconds, show_ratio, show_time
 
 # Each start runs until the error is small or it has stalled; only the good runs are timed.
@@ -84,6 +86,39 @@ def kernels() -> None:
     print_table("A checked decomposition, as a multiple of one exact kernel", header, rows)
 
 
+def _random_form(variables: int, degree: int, terms: int | None = None) -> Polynomial:
+    support, draws = monomials(variables, degree), Randomness(1)
+    keys, coefficients = draws.residues(len(support), 2**30), draws.nonzero(len(support), 9)
+    chosen = sorted(zip(keys, support, coefficients, strict=True))[:terms]
+    return Polynomial({m: c for _, m, c in chosen}, [f"x{i}" for i in range(variables)])
+
+
+def _disguised(f: Polynomial) -> Polynomial:
+    draws, gens = Randomness(1), [Polynomial(name, f.variables) for name in f.variables]
+    images = (sum(map(mul, draws.nonzero(len(gens), 9), gens)) for _ in gens)
+    return f.subs(dict(zip(f.variables, images, strict=True)))
+
+
+def shapes() -> None:
+    nine = Polynomial("+".join(f"x{i}^2*y{i}" for i in range(9)))
+    rows = []
+    for name, f in (
+        ("nine l²m, in disguise", _disguised(nine)),
+        ("(x² + y²)¹⁰z¹⁰, in disguise", _disguised(Polynomial("(x^2 + y^2)^10 z^10"))),
+        ("(x² + y²)³⁰z³⁰", Polynomial("(x^2 + y^2)^30 z^30")),
+        ("ternary quartic", _random_form(3, 4)),
+        ("cubic, 6 variables, 10 terms", _random_form(6, 3, 10)),
+        ("cubic, 12 variables, 200 terms", _random_form(12, 3, 200)),
+        ("quartic, 10 variables", _random_form(10, 4)),
+    ):
+        times = (
+            seconds(lambda f=f, run=run: run(f), 1) for run in (rank_bounds, waring_decomposition)
+        )
+        rows.append((name, rank_bounds(f), len(waring_decomposition(f)), *map(show_time, times)))
+    header = "Form", "Bounds", "Terms", "rank_bounds", "waring_decomposition"
+    print_table("Hidden monomials and random forms", header, rows)
+
+
 def deep() -> None:
     rows = []
     for widths in ([5, 4, 3, 2], [8, 8, 8, 2], [3, 3, 3, 3, 3], [5, 4, 3, 2, 1]):
@@ -97,6 +132,7 @@ def deep() -> None:
 def main() -> None:
     planted()
     kernels()
+    shapes()
     deep()
 
 

@@ -15,6 +15,7 @@ from algnet.sizes import require
 _ONE = fmpq_poly([1])
 # An inverse is about as many times longer than its number as the field has degrees.
 _CHEAP_INVERSE = 40_000
+_MOST_STURM = 24
 
 
 class NumberField:
@@ -233,7 +234,7 @@ class Element:
 
 
 def has_only_real_roots(polynomial: fmpz_poly) -> bool:
-    """Decided by Newton's inequalities where one fails, and else by isolating the roots."""
+    """Decided by Newton's inequalities where one fails, and else by counting the real roots."""
     degree = polynomial.degree()
     for k in range(1, degree):
         middle = polynomial[k] ** 2 * comb(degree, k - 1) * comb(degree, k + 1)
@@ -250,7 +251,22 @@ def complex_roots(polynomial: Any) -> list[tuple[Any, int]]:
 
 def count_real_roots(polynomial: fmpz_poly) -> int:
     """With multiplicity. FLINT proves which roots are real, and sets their imaginary part to 0."""
+    if 0 < polynomial.degree() <= _MOST_STURM:
+        return sum(count * _sturm(factor) for factor, count in polynomial.factor_squarefree()[1])
     return sum(count for root, count in complex_roots(polynomial) if root.imag.is_zero())
+
+
+def _sturm(polynomial: fmpz_poly) -> int:
+    """The number of real roots, at a cost that does not grow where they nearly coincide."""
+    current, following, total = fmpq_poly(polynomial), fmpq_poly(polynomial.derivative()), 0
+    while following:
+        if (current.degree() - following.degree()) % 2:
+            total += (
+                1 if current.leading_coefficient() * following.leading_coefficient() > 0 else -1
+            )
+        rest = (-current % following).numer()
+        current, following = following, fmpq_poly(rest // rest.content() if rest else rest)
+    return total
 
 
 def in_powers_of(generator: Element, numbers: list[Element]) -> list[Element] | None:

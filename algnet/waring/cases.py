@@ -9,12 +9,12 @@ from typing import NamedTuple
 from flint import fmpq
 
 from algnet.checker.rules import SPORADIC
+from algnet.exact.expansion import has_quotients
 from algnet.exact.guarded import add_all
 from algnet.exact.monomials import monomials
 from algnet.exact.orbits import Orbit, count_terms, lies_in, tidied
 from algnet.networks.dense import count_forms
 from algnet.progress import Progress
-from algnet.waring.expansion import has_quotients
 from algnet.waring.forms import Forms
 from algnet.waring.linear import Rows, unit_rows
 
@@ -79,8 +79,13 @@ class Case(ABC):
     def checked(self, field: str) -> list[Orbit]:
         """The shortest sum, expanded and compared with the forms."""
         orbits = self.shortest(field)
-        is_small = self.forms.room <= 200 and not lies_in(orbits, "rational")
-        if is_small and count_terms(orbits) > self.floor(field).value:  # Q may yet do better
+        room, terms = self.forms.room, max(map(len, self.forms.polynomials))
+        is_small = room <= 20 or 2 * terms <= room <= 200
+        if (
+            is_small
+            and not lies_in(orbits, "rational")
+            and count_terms(orbits) > self.floor(field).value
+        ):  # Q may yet do better
             orbits = self.fitting("rational", count_terms(orbits)) or orbits
         self.forms.confirm(orbits)
         return orbits

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 from flint import acb, acb_mat, ctx, fmpq
 
 from algnet.exact.algebraic import AlgebraicNumber
+from algnet.exact.expansion import require_expansion
 from algnet.exact.number_field import Element, NumberField
 from algnet.exact.orbits import Orbit
 from algnet.exact.recognition import conjugate_classes, numbers_in
@@ -24,7 +25,6 @@ from algnet.progress import Progress
 from algnet.randomness import Randomness
 from algnet.sizes import require
 from algnet.waring.cases import Bound, generic_bound, lowest
-from algnet.waring.expansion import require_expansion
 from algnet.waring.general import Candidates, General
 from algnet.waring.monomial import monomial_border_ceiling, monomial_rank
 from algnet.waring.ternary import cubic_sum
@@ -46,6 +46,8 @@ class ConjugateMonomials(General):
         each, count = monomial_rank(self.monomials.exponents), self.monomials.summands
         if count == 1:
             return each
+        if each.value == 1 and not self._lies_in(field):
+            return Bound(count + 1, f"the only sum of {count} powers is not {field}")
         reason = f"over C the form is a sum of {count} coprime monomials of rank {each.value}"
         return Bound(
             count * each.value, f"{reason}, and these add (Carlini, Catalisano and Geramita)"
@@ -68,12 +70,15 @@ class ConjugateMonomials(General):
     def _candidates(self, field: str, wanted: Callable[[], float]) -> Candidates:
         if self._is_ternary_cubic:
             yield cubic_sum(self.forms, self._on_zeros, self.randomness)
-        is_real = self.monomials.exponents[0] == 1 and all(
-            factor.value.field.is_real for factor in self.monomials.factors
-        )
-        if field == "complex" or (field == "real" and is_real):
+        if self._lies_in(field):
             yield self._minimal
         yield from super()._candidates(field, wanted)
+
+    def _lies_in(self, field: str) -> bool:
+        """Whether the minimal sum does. Its grid is rational for one factor, or an exponent 1."""
+        least, *others = self.monomials.exponents
+        is_real = all(factor.value.field.is_real for factor in self.monomials.factors)
+        return field == "complex" or (field == "real" and is_real and (least == 1 or not others))
 
     @cached_property
     def _minimal(self) -> list[Orbit]:
@@ -114,7 +119,8 @@ class _Grid:
 
     def orbits(self) -> Iterator[Orbit]:
         groups = sorted(self._groups(), key=len)
-        self._require(len(groups[-1]) * self.count, 2)
+        for size, own in groupby(map(len, groups)):
+            self._require(size * self.count, self.degree, len(list(own)))
         for size in count(2) if any(node.is_root for node in groups[0][0]) else ():
             with ctx.workprec(_FIRST_BITS):
                 if all(
@@ -135,9 +141,9 @@ class _Grid:
                 yield from found
                 progress.advance(len(group))
 
-    def _require(self, size: int, bits: int) -> None:
+    def _require(self, size: int, bits: int, times: int = 1) -> None:
         others = max(0, min(self.n, size) - 2) if self.count == 1 else 0
-        require_expansion(size, max(bits, size), others, self.degree)
+        require_expansion(size, max(bits, size), others, self.degree, times)
 
     def _nodes(self, exponent: int, base: Sequence[_Node]) -> list[_Node]:
         """The roots for a linear form, given those for the conjugates of the first."""

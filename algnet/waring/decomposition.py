@@ -7,14 +7,14 @@ from itertools import count
 from typing import Any
 
 from algnet.exact.algebraic import ALGEBRAICS, conjugate, read_digits
+from algnet.exact.expansion import expand_sums
 from algnet.exact.number_field import Element, NumberField
-from algnet.exact.orbits import Orbit, combination, count_terms, expand, field_of
+from algnet.exact.orbits import Orbit, combination, count_terms, field_of
 from algnet.exact.polynomial import Polynomial
 from algnet.exact.printing import number_text, polynomial_text, signed_sum
 from algnet.exact.rings import QQ
 from algnet.exact.wrapping import wrapped
 from algnet.markup import latex_lines
-from algnet.waring.expansion import expand_linear
 
 _SHOWN_ORBITS = 12
 
@@ -160,8 +160,7 @@ class Decomposition:
         x^2*y^2*z^2
         """
         basis = [z.flint for z in self.basis]
-        method = expand_linear if basis[0].total_degree() == 1 else expand
-        sums = method(self.orbits, basis, self.power, self.outputs or 1)
+        sums = expand_sums(self.orbits, basis, self.power, self.outputs or 1)
         found = list(map(Polynomial.from_flint, sums))
         return found if self.outputs else found[0]
 

@@ -10,13 +10,13 @@ from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
 from algnet.errors import InputError, brief
 from algnet.exact import guarded
+from algnet.exact.expansion import expand_sums
 from algnet.exact.monomials import count_monomials, monomials
 from algnet.exact.orbits import FIELDS, Orbit, combination
 from algnet.exact.rings import QQ, clear_denominators
 from algnet.networks.targets import form_degree, read_polynomials
 from algnet.randomness import Randomness
 from algnet.sizes import require
-from algnet.waring.expansion import expand_linear
 
 
 class Forms:
@@ -79,7 +79,7 @@ class Forms:
         return Forms((p.project_to_context(context) for p in self.polynomials), self.degree)
 
     def minus(self, orbits: Sequence[Orbit]) -> "Forms":
-        sums = expand_linear(orbits, self.context.gens(), self.degree, self.m)
+        sums = expand_sums(orbits, self.context.gens(), self.degree, self.m)
         return Forms((p - q for p, q in zip(self.polynomials, sums, strict=True)), self.degree)
 
     def equals(self, orbits: Sequence[Orbit]) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import islice
 from math import inf
 from typing import Any
 
@@ -94,7 +93,12 @@ class General(Recovery):
             effort = Effort.RATIONAL if field == "rational" else Effort.FULL
             return self.classify(smaller, randomness, effort).shortest(field)
 
-        if orbits and len(orbits) > 1 and not lies_in(orbits, field):
+        if (
+            orbits
+            and len(orbits) > 1
+            and count_terms(orbits) <= wanted()
+            and not lies_in(orbits, field)
+        ):
             zero = Forms((0 * p for p in forms.polynomials), forms.degree)
             parts = (
                 [o] if lies_in([o], field) else _negated(solver(zero.minus([o]))) for o in orbits
@@ -123,9 +127,9 @@ class General(Recovery):
         if self._is_ternary_cubic:
             yield ternary.cubic_sum(forms, self._on_zeros, randomness)
         elif is_ternary and forms.degree == 4 and field != "rational":
-            yield from islice(ternary.quartic_sums(forms, self._on_zeros, randomness), 6)
+            yield from ternary.quartic_sums(forms, self._on_zeros, randomness)
         elif forms.degree == 2:
-            yield diagonalised(forms, randomness)
+            yield None if self.independent else diagonalised(forms, field, randomness)
         elif forms.degree % 2 and forms.bits < 1000 and not is_generic:
             equations = flattenings.koszul_equations(forms)
             yield self._on_zeros(forms, equations, field) if equations else None

@@ -12,12 +12,14 @@ from flint import fmpq, fmpq_poly
 
 from algnet.errors import InputError, LimitError
 from algnet.exact import guarded
+from algnet.exact.expansion import expand_sums, has_quotients
 from algnet.exact.names import numbered
-from algnet.exact.orbits import Orbit, combination, count_terms, expand, tidied
+from algnet.exact.orbits import Orbit, combination, count_terms
+from algnet.exact.quotients import Multiplier
 from algnet.exact.rings import QQ, Monomial
 from algnet.integers import whole_number
 from algnet.randomness import Randomness
-from algnet.waring.cases import Bound, Effort
+from algnet.waring.cases import Bound, Effort, arranged
 from algnet.waring.classify import classify
 from algnet.waring.decomposition import Decomposition
 from algnet.waring.forms import Forms, read_field, read_forms
@@ -58,7 +60,7 @@ def sum_of_powers(
     if forms.degree == r:
         return waring_decomposition(f, field, variables, seed)
     found = short_powers(forms, r, field, Randomness(seed, "waring"), forms.room)
-    if found is None or tuple(expand(*found, r, forms.m)) != forms.polynomials:
+    if found is None or tuple(expand_sums(*found, r, forms.m)) != forms.polynomials:
         raise AssertionError("a decomposition failed its check; please report this input")
     dimension = len(span([(p,) for p in forms.polynomials])[0])
     floor = Bound(dimension, f"the forms span a space of dimension {dimension}")
@@ -234,16 +236,19 @@ def _from_linear(orbits: list[Orbit], forms: Forms, r: int) -> Powers:
     total = guarded.power(sum(forms.context.gens()), forms.degree // r)
     terms, names = list(total.terms()), forms.context.names()
     guarded.require_size(len(orbits) * len(terms), 0, 0, "the sum of powers")
-    raised = [
-        orbit._replace(
-            form=tuple(
-                prod(x ** int(e) for x, e in zip(orbit.form, exponents, strict=True) if e) * c
-                for exponents, c in terms
-            )
-        )
-        for orbit in orbits
-    ]
-    return Powers(tidied(raised, r), [QQ.polynomial(names, {e: 1}) for e, _ in terms])
+
+    def value(orbit: Orbit, exponents: Sequence[Any]) -> Any:
+        if not (field := orbit.field) or not has_quotients(orbit):
+            return prod(x ** int(e) for x, e in zip(orbit.form, exponents, strict=True) if e)
+        top = slope = field.modulus.derivative()
+        for x, e in zip(orbit.form, exponents, strict=True):
+            multiplier = Multiplier(x)
+            for _ in range(e):
+                top = multiplier.times(top)
+        return field(top, slope)
+
+    raised = [o._replace(form=tuple(value(o, e) * c for e, c in terms)) for o in orbits]
+    return Powers(arranged(raised, r), [QQ.polynomial(names, {e: 1}) for e, _ in terms])
 
 
 def _in_monomials(powers: Powers, r: int) -> Powers:
@@ -258,4 +263,4 @@ def _in_monomials(powers: Powers, r: int) -> Powers:
                 form[places[exponents]] += entry * coefficient
         found.append(orbit._replace(form=tuple(form)))
     names = powers.basis[0].context().names()
-    return Powers(tidied(found, r), [QQ.polynomial(names, {e: 1}) for e in support])
+    return Powers(arranged(found, r), [QQ.polynomial(names, {e: 1}) for e in support])

@@ -39,7 +39,7 @@ def reductions(
     if forms.m > 1:
         is_small = size <= _MOST_MONOMIALS * (10 if forms.degree == 2 else 1)
         if (is_small and not _is_long(forms)) or (direct and direct.serves(wanted() / forms.m)):
-            yield _in_groups(forms, 2 if forms.degree == 2 and forms.m > 2 else 1, solver)
+            yield _in_groups(forms, 2 if forms.degree == 2 and forms.m > 2 else 1, solver, wanted())
     # Where one solve serves, integrating beats it only if the numbers stay short for long.
     largest = _MOST_MONOMIALS if forms.degree == 3 or not direct else _MOST_INTEGRATED
     if size <= largest and forms.degree <= 8 and not _is_long(forms):
@@ -48,7 +48,7 @@ def reductions(
         yield direct.build(forms, solver, randomness)
 
 
-def diagonalised(forms: Forms, randomness: Randomness) -> list[Orbit] | None:
+def diagonalised(forms: Forms, field: str, randomness: Randomness) -> list[Orbit] | None:
     """Quadrics that one basis diagonalises in many ways: one more quadric picks a way."""
     matrices = hessians(forms, randomness)
     basis = centre(matrices)
@@ -59,7 +59,7 @@ def diagonalised(forms: Forms, randomness: Randomness) -> list[Orbit] | None:
     gens = forms.context.gens()
     quadric = sum(x * combination(row, gens) for x, row in zip(gens, extra.tolist(), strict=True))
     source = slices.output_pencil(Forms([*forms.polynomials, quadric], 2), randomness)[1]
-    return solve(forms, source, randomness)
+    return solve(forms, source, randomness, field == "rational")
 
 
 def _is_long(forms: Forms) -> bool:
@@ -82,12 +82,14 @@ def _by_squares(forms: Forms, wanted: float) -> list[Orbit] | None:
     ]
 
 
-def _in_groups(forms: Forms, size: int, solver: Solver) -> list[Orbit]:
-    found = []
+def _in_groups(forms: Forms, size: int, solver: Solver, wanted: float) -> list[Orbit] | None:
+    found: list[Orbit] = []
     for start in range(0, forms.m, size):
         group = Forms(forms.polynomials[start : start + size], forms.degree)
         rows = unit_rows(range(start, start + group.m), forms.m)
         found += [orbit.reweighted(rows) for orbit in solver(group)]
+        if count_terms(found) > wanted + forms.n:  # a few terms may yet merge
+            return None
     return found
 
 

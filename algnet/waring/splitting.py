@@ -6,11 +6,11 @@ from typing import Any
 from flint import fmpq_mat, fmpq_poly
 
 from algnet.exact import elimination
+from algnet.exact.expansion import substituted
 from algnet.exact.monomials import count_monomials, monomials
 from algnet.exact.orbits import combination
 from algnet.exact.rings import QQ
 from algnet.progress import Progress
-from algnet.waring.expansion import substituted
 from algnet.waring.forms import Forms
 from algnet.waring.linear import Rows, evaluated, kernel, span, unit_rows
 
@@ -56,15 +56,37 @@ def hidden_summands(forms: Forms, operator: fmpq_mat, factors: Sequence[Any]) ->
     with Progress("Splitting the form", len(spaces)) as progress:
         for rows, kept in progress.each(spaces):
             gens = QQ.context([forms.context.names()[index] for index in kept]).gens()
-            down = [combination(row[start : start + len(kept)], gens) for row in duals]
+            down = [row[start : start + len(kept)] for row in duals]
             up = [combination(row, forms.context.gens()) for row in rows]
-            own = [substituted(p, down, forms.degree) for p in forms.polynomials]
+            own = _on_subspace(forms, down, gens)
             totals = [
                 t + substituted(p, up, forms.degree) for t, p in zip(totals, own, strict=True)
             ]
             parts.append((Forms(own, forms.degree), rows))
             start += len(kept)
     return parts if tuple(totals) == forms.polynomials else []
+
+
+def _on_subspace(forms: Forms, rows: Rows, gens: Sequence[Any]) -> list[Any]:
+    """The forms with each variable replaced by the linear form of its row.
+
+    With few new variables, directional derivatives give the coefficients at less cost.
+    """
+    if forms.n < 3 * forms.degree or 2 * len(gens) > forms.n:
+        images = [combination(row, gens) for row in rows]
+        return [substituted(p, images, forms.degree) for p in forms.polynomials]
+    directions, totals = list(zip(*rows, strict=True)), [0 * gens[0]] * forms.m
+    pending = [(forms, gens[0] ** 0, 0)]
+    while pending:
+        derivative, monomial, first = pending.pop()
+        if not derivative.degree:
+            values = (sum(p.coeffs()) for p in derivative.polynomials)
+            totals = [t + monomial * value for t, value in zip(totals, values, strict=True)]
+            continue
+        for k in range(first, len(gens)):
+            raised = monomial * gens[k] / (monomial.degrees()[k] + 1)
+            pending.append((derivative.derivative(directions[k]), raised, k))
+    return totals
 
 
 def on_line(polynomial: Any, point: Sequence[Any], axis: int) -> fmpq_poly:

@@ -1,14 +1,15 @@
 """Short sums for ternary forms, over the common zeros of a few apolar equations."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice, product
+from itertools import chain, product
 from math import prod
 from typing import Any
 
-from flint import fmpq, fmpq_mat, fmpz_mat
+from flint import fmpq, fmpq_mat, fmpq_poly, fmpz_mat
 
 from algnet.exact.conics import conic_point
 from algnet.exact.monomials import monomials
+from algnet.exact.number_field import NumberField
 from algnet.exact.orbits import FIELDS, Orbit, combination, count_terms, field_of, lies_in
 from algnet.exact.rings import primitive
 from algnet.progress import Progress
@@ -45,10 +46,7 @@ def cubic_sum(forms: Forms, on_zeros: OnZeros, randomness: Randomness) -> list[O
 def quartic_sums(
     forms: Forms, on_zeros: OnZeros, randomness: Randomness
 ) -> Iterator[list[Orbit] | None]:
-    """Each of up to two powers lowers the rank of the catalecticant; at rank 4 two conics remain.
-
-    The first point is free. The second must be a rational point of the one apolar conic.
-    """
+    """One or two powers lower the rank of the catalecticant to 4, where two conics remain."""
     conics = kernel(forms.catalecticant(2))
     if len(conics) == 1:
         if point := conic_point(_gram(conics[0]), 160):
@@ -57,15 +55,55 @@ def quartic_sums(
         cubic = mix(randomness.nonzero(len(cubics), 9), cubics).entries()
         yield on_zeros(forms, _equations(conics, 2) + _equations([cubic], 3))
     elif not conics and forms.bits <= _MOST_BITS:
-        inverse = fmpq_mat(forms.catalecticant(2)).inv().numer_denom()[0]
-        tries = 300 + 40 * int(forms.bits)
-        drawn = (randomness.nonzero(3, 3 + k // 20) for k in range(tries))
-        with Progress("Looking for a conic with a rational point") as progress:
-            for first in progress.each((*_SIMPLE, *drawn)):
-                conic = primitive((inverse * fmpz_mat(6, 1, _squares(first))).entries())
-                if (point := conic_point(_gram(conic))) and (term := _lowering(forms, first)):
-                    rest = _through_conic(forms.minus([term]), conic, point, on_zeros, randomness)
-                    yield from ([term, *orbits] for orbits in islice(rest, 1))
+        yield _six_powers(forms, on_zeros, randomness)
+
+
+def _six_powers(forms: Forms, on_zeros: OnZeros, randomness: Randomness) -> list[Orbit] | None:
+    """For a regular catalecticant. Each first point gives a conic for the second."""
+    inverse = fmpq_mat(forms.catalecticant(2)).inv() / forms.moments[0][1]
+    whole, tries = inverse.numer_denom()[0], 300 + 40 * int(forms.bits)
+    drawn = (randomness.nonzero(3, 3 + k // 20) for k in range(tries))
+    with Progress("Looking for a conic with a rational point") as progress:
+        for first in progress.each(chain(_SIMPLE, drawn)):
+            conic = primitive((whole * fmpz_mat(6, 1, _squares(first))).entries())
+            if (point := conic_point(_gram(conic))) and (term := _lowering(forms, first)):
+                rest = forms.minus([term])
+                if orbits := next(_through_conic(rest, conic, point, on_zeros, randomness), None):
+                    return [term, *orbits]
+        # Some prime may forbid every rational pair, and still allow a conjugate one.
+        for k in progress.each(range(3 * tries)):
+            line = [randomness.nonzero(3, 3 + k // 20) for _ in range(2)]
+            if pair := _conjugate_pair(inverse, line):
+                rest = forms.minus(pair)
+                conics = kernel(rest.catalecticant(2))
+                if len(conics) == 2 and (orbits := on_zeros(rest, _equations(conics, 2))):
+                    return [*pair, *orbits]
+    return None
+
+
+def _conjugate_pair(inverse: fmpq_mat, line: list[list[int]]) -> list[Orbit] | None:
+    """Two powers on the line whose squares are orthogonal for the inverse of the catalecticant.
+
+    The quadratic polynomials that have such a pair as their roots lie on a conic.
+    """
+    point = [fmpq_poly(list(pair)) for pair in zip(*line, strict=True)]
+    squares = fmpq_mat([[square[k] for square in _squares(point)] for k in range(3)])
+    pairing = squares * inverse * squares.transpose()
+    (a, b, c), (_, d, e), (_, _, f) = pairing.numer_denom()[0].tolist()
+    zero = conic_point(_gram(primitive([f, -e, d - 2 * c, c, -b, a])))
+    if not zero or not zero[2] or zero[1] ** 2 == 4 * zero[0] * zero[2]:
+        return None
+    own = sum(fmpq_poly(row).left_shift(k) for k, row in enumerate(pairing.tolist()))
+    found = []
+    for factor, _ in fmpq_poly(zero).factor()[1]:
+        field = NumberField(factor)
+        if not field(own):
+            return None
+        numbers: list[Any] = [1 / field(own), *map(field, point)]
+        if field.degree == 1:
+            numbers = [number.trace() for number in numbers]
+        found.append(Orbit((numbers[0],), tuple(numbers[1:]), field if field.degree > 1 else None))
+    return found
 
 
 def eigenvector_sum(forms: Forms, on_zeros: OnZeros, randomness: Randomness) -> list[Orbit] | None:

@@ -6,7 +6,7 @@ import pytest
 import sympy
 
 from algnet import Architecture, InputError, Polynomial
-from algnet.waring import sum_of_powers, waring_decomposition
+from algnet.waring import generic_rank, sum_of_powers, waring_decomposition
 
 QUINTIC = "3x^5 - 20x^3y^2 + 10xy^4"
 
@@ -61,6 +61,39 @@ def test_other_forms_get_short_sums(random_form, adds_up):
     w = waring_decomposition(f)
     assert 8 <= len(w) <= 5 + 4
     assert adds_up(w, f)
+
+
+@pytest.mark.parametrize(
+    ("variables", "degree", "field", "most"),
+    [
+        (3, 7, "complex", 3**2 + 3 + 2),
+        (3, 8, "complex", 4**2 + 4 + 1),
+        (3, 15, "complex", 8 * 8 + comb(9, 2)),
+        (6, 5, "complex", comb(10, 5) // 2),
+        (8, 4, "rational", 4 * generic_rank(8, 4)),
+        (12, 3, "rational", 3 * generic_rank(12, 3)),
+    ],
+)
+def test_generic_forms_get_the_promised_lengths(variables, degree, field, most, random_form):
+    f = random_form(variables, degree)
+    w = waring_decomposition(f, field)
+    assert generic_rank(variables, degree) <= len(w) <= most
+    assert not w.is_minimal
+    if field == "rational":
+        point = dict(zip(f.variables, range(2, 99), strict=False))
+        assert sum(c * form.subs(point) ** degree for c, form in w.terms) == f.subs(point)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_generic_ternary_quartics_get_six_terms(seed, random_form, adds_up):
+    w = waring_decomposition(f := random_form(3, 4, seed))
+    assert (len(w), w.is_minimal) == (6, True)
+    assert adds_up(w, f)
+
+
+def test_five_planted_fourth_powers_are_found():
+    (f,) = Architecture([3, 5, 1], r=4).random_network(seed=1, bound=9).polynomials()
+    assert len(waring_decomposition(f)) == 5
 
 
 def test_long_rational_weights_are_found_through_several_primes():

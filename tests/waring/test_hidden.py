@@ -11,7 +11,11 @@ import pytest
 from flint import fmpq, fmpq_mat, fmpq_mpoly_ctx, fmpz_poly
 
 from algnet import LimitError, Polynomial, limits
+from algnet.randomness import Randomness
 from algnet.waring import border_rank, waring_decomposition, waring_rank
+from algnet.waring.centre import central_operator, centre, hessians
+from algnet.waring.forms import read_forms
+from algnet.waring.splitting import essential
 
 WIDE = int(os.environ.get("ALGNET_HIDDEN_SEEDS", "0"))
 MOST_MONOMIALS, MOST_RANK = (6000, 300) if WIDE else (500, 60)
@@ -182,6 +186,32 @@ def test_large_products_of_conjugate_forms():
     assert check("(x^2 + y^2)^10 z^10", 121).expand() == Polynomial("(x^2 + y^2)^10 z^10")
     check("(x^2 + y^2)^10 z^12", 143)
     assert border_rank("x^2u + 2y^2u + 4xyv") == 4
+
+
+@pytest.mark.parametrize(("square", "field"), [(2, "real"), (-1, "complex")])
+def test_sparse_sums_of_conjugate_powers(square, field):
+    """The only sum of four powers is the one that is planted."""
+    pairs = (("x", "y"), ("(u + x)", "v"))
+    terms = (
+        f"({comb(60, k) * square ** (k // 2)}){a}^{60 - k}{b}^{k}"
+        for a, b in pairs
+        for k in range(0, 61, 2)
+    )
+    assert check("+".join(terms), 4).field == field
+
+
+def test_the_cyclic_centre_agrees_with_the_dense_one():
+    for form in ("x^2u + 2y^2u + 4xyv", "xyz + u^2v + w^3", "x^3y + y^3z + z^3x"):
+        forms = read_forms(hidden(Polynomial(form).flint, random.Random(4)))
+        forms = essential(forms)[0]
+        basis, operator = (
+            centre(hessians(forms, Randomness(1))),
+            central_operator(forms, Randomness(2)),
+        )
+        assert (operator is None) == (not basis)
+        if basis:
+            assert fmpq_mat([x.entries() for x in (*basis, operator)]).rank() == len(basis)
+            assert operator.minpoly().degree() == len(basis)
 
 
 def test_a_limit_refuses_and_does_not_lengthen_the_sum():

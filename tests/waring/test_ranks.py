@@ -99,6 +99,10 @@ def test_bounds_agree_across_coordinates(seed, random_form, disguised):
     assert max(b.lower for b in borders) <= min(b.upper for b in ranks + borders)
 
 
+def test_no_rank_exceeds_twice_the_generic_one(random_form):
+    assert rank_bounds(random_form(7, 4)).upper == 2 * generic_rank(7, 4)
+
+
 def test_a_jordan_block_raises_the_rank_of_a_pencil():
     pencil = ["x^2 + z^2", "2xy + z^2 + x^2 + 2xz"]
     assert (waring_rank(["x^2", "xy"]), border_rank(["x^2", "xy"])) == (3, 2)

@@ -1,4 +1,4 @@
-"""Multiplying out sums of powers of linear forms, with conjugate terms in fields of any size."""
+"""Multiplying out sums of powers, with conjugate terms in fields of any size."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -19,6 +19,7 @@ from algnet.progress import Progress
 from algnet.sizes import require
 
 _JOB = "expanding conjugate terms"
+_STEP_WORK = 10**8
 _LOW_POWER = 5
 """Up to this power, short polynomials in t are multiplied out without reducing them."""
 
@@ -28,35 +29,35 @@ def has_quotients(orbit: Orbit) -> bool:
     return bool(orbit.field) and any(entry.bottom != 1 for entry in orbit.form)
 
 
-def expand_linear(
-    orbits: Sequence[Orbit], gens: Sequence[Any], power: int, outputs: int
+def expand_sums(
+    orbits: Sequence[Orbit], basis: Sequence[Any], power: int, outputs: int
 ) -> list[Any]:
-    """The outputs of the terms, whose forms are linear in the variables ``gens``."""
+    """As :func:`algnet.exact.orbits.expand`, and quick in large fields and at high powers."""
     plain, traced = list[Orbit](), list[Orbit]()
     for orbit in orbits:
         is_plain = not has_quotients(orbit) and (
             not orbit.field or power <= _LOW_POWER or 1 not in orbit.form
         )
         (plain if is_plain else traced).append(orbit)
-    totals = expand(plain, gens, power, outputs)
+    totals = expand(plain, basis, power, outputs)
     by_images: dict[Any, list[list[Any]]] = defaultdict(list)
     with Progress("Expanding", len(traced)) as progress:
         for orbit in progress.each(traced):
             rows, sums = _in_basis(orbit, power)
             by_images[rows].append(sums)
     for rows, group in by_images.items():
-        images = [combination(row, gens) for row in rows]
+        images = [combination(row, basis) for row in rows]
         for output, parts in enumerate(zip(*group, strict=True)):
             totals[output] += substituted(guarded.add_all(parts), images, power)
     return totals
 
 
 def substituted(form: Any, images: Sequence[Any], degree: int) -> Any:
-    """A form of that degree, with linear forms for its variables."""
+    """A form of that degree, with polynomials for its variables."""
     context = images[0].context()
-    if len(form) < 200:
+    if len(form) < 200 or any(sum(e) != 1 for image in images for e in image.monoms()):
         return guarded.compose(form, images, context)
-    # With many terms, the count of all monomials bounds the result as well as they do.
+    # The count of all monomials then bounds the result, without a look at each term.
     used = sum(map(any, zip(*(image.degrees() for image in images if image), strict=True)))
     room = count_monomials(used, degree)
     if room > 20 * len(form):
@@ -70,15 +71,15 @@ def substituted(form: Any, images: Sequence[Any], degree: int) -> Any:
     return form.compose(*images, ctx=context)
 
 
-def require_expansion(degree: int, bits: float, variables: int, power: int) -> None:
-    """Check the traces for a form in that many variables besides 1 and t."""
+def require_expansion(degree: int, bits: float, variables: int, power: int, times: int = 1) -> None:
+    """Check the traces for terms in that many variables besides those of 1 and t."""
     products = count_monomials(variables + 1, power)
-    require("work", products * quotient_work(degree, bits), _JOB)
+    require("work", times * products * (quotient_work(degree, bits) + _STEP_WORK), _JOB)
     guarded.require_size(count_monomials(variables + 2, power), variables + 2, bits, _JOB)
 
 
 def _in_basis(orbit: Orbit, power: int) -> tuple[tuple[tuple[fmpq, ...], ...], list[Any]]:
-    """Rational linear forms z, and the sum over the conjugates as a polynomial in them.
+    """Rational combinations z of the basis, and the sum of the conjugates in terms of those.
 
     The form is z0 + t z1 + b2 z2 + ..., for a basis b of its entries over Q. The traces for all
     powers of t come from one recurrence, so only the products of the others are formed.
