@@ -71,11 +71,9 @@ def substituted(form: Any, images: Sequence[Any], degree: int) -> Any:
     return form.compose(*images, ctx=context)
 
 
-def require_expansion(degree: int, bits: float, variables: int, power: int, times: int = 1) -> None:
-    """Check the traces for terms in that many variables besides those of 1 and t."""
-    products = count_monomials(variables + 1, power)
-    require("work", times * products * (quotient_work(degree, bits) + _STEP_WORK), _JOB)
-    guarded.require_size(count_monomials(variables + 2, power), variables + 2, bits, _JOB)
+def expansion_work(degree: int, bits: float, variables: int, power: int) -> float:
+    """That of the traces for a term in that many variables besides those of 1 and t."""
+    return count_monomials(variables + 1, power) * (quotient_work(degree, bits) + _STEP_WORK)
 
 
 def _in_basis(orbit: Orbit, power: int) -> tuple[tuple[tuple[fmpq, ...], ...], list[Any]]:
@@ -89,7 +87,9 @@ def _in_basis(orbit: Orbit, power: int) -> tuple[tuple[tuple[fmpq, ...], ...], l
     slope = field.modulus.derivative()
     rows, basis = _basis(field, orbit.form)
     lengths = (length_of(part) for x in (*orbit.weights, *basis) for part in (x.top, x.bottom))
-    require_expansion(field.degree, max(lengths, default=0), len(basis), power)
+    bits, used = max(lengths, default=0), sum(map(any, rows))
+    require("work", expansion_work(field.degree, bits, len(basis), power), _JOB)
+    guarded.require_size(count_monomials(used, power), len(rows), bits, _JOB)
     multipliers, sums = list(map(Multiplier, basis)), []
     for weight in orbit.weights:
         terms = {}

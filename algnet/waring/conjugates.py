@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from flint import acb, acb_mat, ctx, fmpq
 
 from algnet.exact.algebraic import AlgebraicNumber
-from algnet.exact.expansion import require_expansion
+from algnet.exact.expansion import expansion_work
 from algnet.exact.number_field import Element, NumberField
 from algnet.exact.orbits import Orbit
 from algnet.exact.recognition import conjugate_classes, numbers_in
@@ -31,6 +31,7 @@ from algnet.waring.ternary import cubic_sum
 from algnet.waring.torus import Monomials
 
 _FIRST_BITS = 192
+_JOB = "a decomposition of this form"
 
 
 class ConjugateMonomials(General):
@@ -83,8 +84,8 @@ class ConjugateMonomials(General):
     @cached_property
     def _minimal(self) -> list[Orbit]:
         forms, rank = self.forms, self.ceiling().value
-        require("terms", rank * (forms.n + 1), "a decomposition of this form")
-        require("work", rank * min(forms.room, 1e100) * 4096, "a decomposition of this form")
+        require("terms", rank * (forms.n + 1), _JOB)
+        require("work", rank * min(forms.room, 1e100) * 4096, _JOB)
         return list(_Grid(self.monomials, self.randomness).orbits())
 
 
@@ -119,8 +120,7 @@ class _Grid:
 
     def orbits(self) -> Iterator[Orbit]:
         groups = sorted(self._groups(), key=len)
-        for size, own in groupby(map(len, groups)):
-            self._require(size * self.count, self.degree, len(list(own)))
+        require("work", sum(map(self._work, groups)), _JOB)
         for size in count(2) if any(node.is_root for node in groups[0][0]) else ():
             with ctx.workprec(_FIRST_BITS):
                 if all(
@@ -137,13 +137,15 @@ class _Grid:
                     if found:
                         break
                     bits = bits * 3 // 2
-                    self._require(len(group) * self.count, bits // 8)
+                    require("work", self._work(group, bits // 8), _JOB)
                 yield from found
                 progress.advance(len(group))
 
-    def _require(self, size: int, bits: int, times: int = 1) -> None:
-        others = max(0, min(self.n, size) - 2) if self.count == 1 else 0
-        require_expansion(size, max(bits, size), others, self.degree, times)
+    def _work(self, group: list[_Point], bits: int = 0) -> float:
+        """That of expanding its terms, which costs more than finding them."""
+        size = len(group) * self.count
+        others = max(0, min(self.n, size) - 2)
+        return expansion_work(size, max(bits, 4 * (size + self.degree)), others, self.degree)
 
     def _nodes(self, exponent: int, base: Sequence[_Node]) -> list[_Node]:
         """The roots for a linear form, given those for the conjugates of the first."""
