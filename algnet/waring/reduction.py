@@ -41,8 +41,8 @@ def reductions(
         if (is_small and not _is_long(forms)) or (direct and direct.serves(wanted() / forms.m)):
             yield _in_groups(forms, 2 if forms.degree == 2 and forms.m > 2 else 1, solver, wanted())
     # Where one solve serves, integrating beats it only if the numbers stay short for long.
-    largest = _MOST_MONOMIALS if forms.degree == 3 or not direct else _MOST_INTEGRATED
-    if size <= largest and forms.degree <= 8 and not _is_long(forms):
+    is_promising = forms.degree == 3 or not direct or forms.room <= _MOST_INTEGRATED
+    if is_promising and size <= _MOST_MONOMIALS and forms.degree <= 8 and not _is_long(forms):
         yield _integrated(forms, field, solver, randomness, most())
     if direct and forms.m == 1 and direct.serves(wanted()):
         yield direct.build(forms, solver, randomness)
