@@ -20,7 +20,6 @@ from algnet.exact.wrapping import wrapped
 from algnet.integers import whole_number
 from algnet.sizes import has_default_limits, require
 
-is_sequence = is_list
 _NUMBERS = frozenset({int, Fraction})
 
 

@@ -8,8 +8,9 @@ from algnet.errors import InputError
 from algnet.exact import guarded
 from algnet.exact.arrays import read_vector
 from algnet.exact.conversion import used_variables
+from algnet.exact.lists import is_list
 from algnet.exact.names import numbered
-from algnet.exact.polynomial import common_variables, is_sequence
+from algnet.exact.polynomial import common_variables
 from algnet.exact.printing import polynomial_text
 from algnet.exact.rings import QQ
 from algnet.markup import shorten
@@ -21,7 +22,7 @@ def read_polynomials(source: Any, variables: Any = None) -> list[Any]:
     """One polynomial or a list of them, as FLINT's polynomials over Q in one ring."""
     if isinstance(source, Weighted):
         source = source.polynomials()
-    sources = read_vector(source, "the polynomials") if is_sequence(source) else [source]
+    sources = read_vector(source, "the polynomials") if is_list(source) else [source]
     if not sources:
         raise InputError("the list of polynomials is empty")
     found = common_variables(sources, variables)

@@ -8,8 +8,8 @@ from flint import fmpq, fmpq_mat
 
 from algnet.errors import InputError, brief
 from algnet.exact import elimination
+from algnet.exact.lists import is_list
 from algnet.exact.orbits import Orbit, combination, rational_rows
-from algnet.exact.polynomial import is_sequence
 from algnet.integers import whole_number
 from algnet.networks.blocks import joined, unfolded
 from algnet.networks.dense import Dense
@@ -37,7 +37,7 @@ def network_for(
         raise InputError(f"bias must be True, False or None, not {brief(bias)}")
     polynomials = read_inputs(source, variables)
     degree = max(1, *(int(p.total_degree()) for p in polynomials))
-    if is_sequence(r):
+    if is_list(r):
         require("depth", len(r), "the network")
         degrees = read_degrees(r, len(r))
     else:

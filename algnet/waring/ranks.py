@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 from algnet.errors import Undecided
+from algnet.exact.lists import is_list
 from algnet.exact.orbits import Orbit, count_terms
-from algnet.exact.polynomial import Polynomial, is_sequence
+from algnet.exact.polynomial import Polynomial
 from algnet.markup import html_table
 from algnet.randomness import Randomness
 from algnet.waring.cases import Bound, Case
@@ -148,7 +149,7 @@ def wrap(
     over_field: Bound,
 ) -> Decomposition:
     """The result for the user who gave ``source``, from lower bounds over C and over the field."""
-    listed = outputs > 1 or is_sequence(source) or hasattr(source, "architecture")
+    listed = outputs > 1 or is_list(source) or hasattr(source, "architecture")
     return Decomposition(
         tuple(orbits),
         tuple(map(Polynomial.from_flint, basis)),

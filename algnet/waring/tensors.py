@@ -7,11 +7,12 @@ from typing import Any
 
 from algnet.errors import InputError, brief
 from algnet.exact.algebraic import ALGEBRAICS
+from algnet.exact.lists import is_list
 from algnet.exact.matrix import Matrix
 from algnet.exact.monomials import monomials
 from algnet.exact.names import numbered, read_variables
 from algnet.exact.orbits import Orbit, expand
-from algnet.exact.polynomial import Polynomial, is_sequence
+from algnet.exact.polynomial import Polynomial
 from algnet.exact.rings import QQ
 from algnet.exact.scalars import rational
 from algnet.networks.blocks import stages_of
@@ -31,7 +32,7 @@ def to_tensor(f: Any, variables: Any = None) -> Any:
            [Fraction(3, 2), 0]], dtype=object)
     """
     array = _tensors(read_forms(f, variables))
-    return array if is_sequence(f) else array[0]
+    return array if is_list(f) else array[0]
 
 
 def _tensors(forms: Forms) -> Any:
