@@ -3,10 +3,10 @@
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
-from flint import acb, acb_poly, arb, ctx, fmpq
+from flint import acb, acb_poly, arb, ctx, fmpq, fmpq_mat
 
 from algnet.errors import InputError
 from algnet.exact.number_field import Element, NumberField
@@ -16,8 +16,11 @@ from algnet.exact.scalars import DIGITS_PER_BIT, rational
 from algnet.integers import whole_number
 from algnet.sizes import require
 
+# Numbers that agree this far are compared exactly.
+_TELLING_BITS = 100
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class AlgebraicNumber:
     """An irrational number: ``element`` with t replaced by the root numbered ``index``, from 0.
 
@@ -40,12 +43,47 @@ class AlgebraicNumber:
 
     @property
     def is_real(self) -> bool:
-        """Whether the root is real, which makes the number real.
+        """Whether the number is real, as it can be at a root that is not.
 
         >>> AlgebraicNumber(NumberField([-2, 0, 0, 1]).generator, 0).is_real
         True
         """
-        return bool(self.field.roots()[self.index].imag.is_zero())
+        if self.field.roots()[self.index].imag.is_zero():
+            return True
+        if not self.enclosure(_TELLING_BITS).imag.contains(0):
+            return False
+        field, index = self._as_root
+        return bool(field.roots()[index].imag.is_zero())
+
+    @cached_property
+    def _as_root(self) -> tuple[NumberField, int]:
+        """The minimal polynomial, and which of its roots this is: one spelling for each number."""
+        element, degree = self.element, self.field.degree
+        bits = max(part.numer().height_bits() for part in (element.top, element.bottom))
+        bits = (bits + self.field.whole.height_bits()) * (degree if element.bottom != 1 else 1)
+        require("work", 100 * degree**4 * bits, "the minimal polynomial of an algebraic number")
+        element, root = element.reduced(), self.field.generator
+        product = fmpq_mat([(element * root**k).coordinates() for k in range(degree)])
+        minimal = NumberField(product.charpoly().factor_squarefree()[1][0][0])
+        bits = 64
+        while True:
+            ball = self.enclosure(bits)
+            matches = [i for i, own in enumerate(minimal.roots(bits)) if own.overlaps(ball)]
+            if len(matches) == 1:
+                return minimal, matches[0]
+            bits *= 2
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is not AlgebraicNumber:
+            return NotImplemented
+        if (self.field, self.index) == (other.field, other.index):
+            return self.element == other.element
+        is_near = self.enclosure(_TELLING_BITS).overlaps(other.enclosure(_TELLING_BITS))
+        return is_near and self._as_root == other._as_root
+
+    def __hash__(self) -> int:
+        """One for all, because what equal numbers share takes long to compute."""
+        return hash(AlgebraicNumber)
 
     def enclosure(self, bits: int) -> acb:
         """A ball that holds the number, with that many correct bits."""
@@ -76,7 +114,7 @@ class AlgebraicNumber:
         return complex(self.enclosure(60))
 
     def __float__(self) -> float:
-        if not self.enclosure(60).imag.contains(0):
+        if not self.is_real:
             raise TypeError(f"{self!r} is not real")
         return complex(self).real
 

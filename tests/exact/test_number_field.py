@@ -2,6 +2,7 @@ import pickle
 
 import pytest
 import sympy
+from flint import fmpq
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -48,3 +49,23 @@ def test_values_agree_with_sympy(index):
 def test_different_roots_do_not_mix():
     with pytest.raises(InputError, match="different roots"):
         AlgebraicNumber(K.generator, 0) + AlgebraicNumber(K.generator, 1)
+
+
+def test_equality_is_that_of_the_numbers():
+    two, eight = NumberField([-2, 0, 1]).generator, NumberField([-8, 0, 1]).generator
+    fourth = NumberField([-2, 0, 0, 0, 1]).generator  # its roots 2 and 3 are not real
+    spellings = [(two, 0), (-two, 1), (eight / 2, 0), (fourth**2, 2), (fourth**2, 3)]
+    minus_root_two = [AlgebraicNumber(*spelling) for spelling in spellings]
+    assert len(set(minus_root_two)) == 1
+    for number in minus_root_two:
+        assert number.is_real
+        assert float(number) == -(2**0.5)
+        assert number != AlgebraicNumber(two, 1) == AlgebraicNumber(fourth**2, 0)
+        assert number != AlgebraicNumber(-two + fmpq(1, 10**80), 1)
+
+
+def test_numbers_that_nearly_coincide_are_told_apart():
+    tiny = NumberField([1, 0, 1]).generator * fmpq(1, 10**80)
+    above, below = (AlgebraicNumber(1 + tiny, index) for index in range(2))
+    assert above != below == AlgebraicNumber(1 - tiny, 0)
+    assert not above.is_real
