@@ -9,8 +9,9 @@ from flint import fmpq
 
 from algnet.exact import guarded
 from algnet.exact.algebraic import ALGEBRAICS
+from algnet.exact.expansion import expand_sums
 from algnet.exact.names import numbered
-from algnet.exact.orbits import combination, expand
+from algnet.exact.orbits import combination
 from algnet.exact.rings import QQ, clear_denominators
 from algnet.networks.blocks import Block, stages_of
 from algnet.networks.dense import Dense
@@ -57,7 +58,9 @@ def outputs_by_neuron(network: Weighted, point: Sequence[fmpq] | None = None) ->
                 if layer == len(blocks) - 1:
                     values = [combination(row, values + one) for row in tables[-1]]
             if blocks[layer]:
-                sums = expand([block.orbit for block in blocks[layer]], basis, power, len(values))
+                sums = expand_sums(
+                    [block.orbit for block in blocks[layer]], basis, power, len(values)
+                )
                 values = [p + q for p, q in zip(values, sums, strict=True)]
     return values if blocks else [combination(row, values + one) for row in tables[0]]
 
