@@ -50,7 +50,7 @@ if TYPE_CHECKING:
         waring_rank,
     )
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "AlgnetError",
     "Architecture",
