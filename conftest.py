@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 
@@ -5,3 +7,10 @@ import pytest
 def examples_write_to_a_folder_of_their_own(request, monkeypatch):
     if isinstance(request.node, pytest.DoctestItem):
         monkeypatch.chdir(request.getfixturevalue("tmp_path"))
+
+
+@pytest.fixture(autouse=True)
+def figures_are_closed():
+    yield
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")
