@@ -8,14 +8,13 @@ from math import comb
 from operator import add, itemgetter, mul
 from typing import Any, NamedTuple
 
-from flint import fmpq, fmpz, fmpz_poly
+from flint import fmpq, fmpq_mat, fmpz, fmpz_poly
 
-from algnet.errors import InputError
 from algnet.exact import guarded
 from algnet.exact.algebraic import AlgebraicNumber
 from algnet.exact.monomials import count_monomials
 from algnet.exact.names import numbered
-from algnet.exact.number_field import NumberField, in_powers_of, square_root_in
+from algnet.exact.number_field import Element, NumberField, in_powers_of, square_root_in
 from algnet.exact.rings import QQ, primitive
 from algnet.progress import Progress
 from algnet.sizes import require
@@ -57,8 +56,11 @@ class Orbit(NamedTuple):
         return Orbit(_scaled(self.weights, factor), _scaled(self.form, inverse), self.field)
 
     def canonical(self, power: int) -> "Orbit":
-        """One spelling for all scalings and generators: the form starts with 1."""
-        weights, form, field = self.divided(next(filter(None, self.form)), power)
+        """One spelling for all scalings and generators: the form starts with 1.
+
+        Proportional conjugates are joined, which leaves a term over a smaller field.
+        """
+        weights, form, field = scaled = self.divided(next(filter(None, self.form)), power)
         if field is None:
             return Orbit(weights, form)
         # Two conjugates of the form agree on fewer than len(form) points of a moment curve.
@@ -73,7 +75,9 @@ class Orbit(NamedTuple):
                         numbers = in_powers_of(square_root_in(numbers[0].field), numbers) or []
                     count = len(weights)
                     return Orbit(tuple(numbers[:count]), tuple(numbers[count:]), numbers[0].field)
-        raise InputError("two conjugate neurons are proportional, so the block has no normal form")
+                if group is sums and (smaller := _over_subfield(scaled, generator)):
+                    return smaller.canonical(power)
+        raise AssertionError("a term has no generator; please report this input")
 
     def tidy(self, power: int) -> "Orbit":
         """A short spelling: coprime integers, or the canonical one in a small field."""
@@ -85,6 +89,25 @@ class Orbit(NamedTuple):
         if degree > 2 and (degree**3 * bits > _TIDY_BITS or whole.is_cyclotomic()):
             return self
         return self.canonical(power)
+
+
+def _over_subfield(orbit: Orbit, generator: Element) -> Orbit | None:
+    """The same sum over the field of ``generator``, if the form lies in that."""
+    powers = list(accumulate([generator] * orbit.size, mul, initial=generator**0))
+    columns = fmpq_mat([number.coordinates() for number in (*powers, *orbit.form)]).transpose()
+    echelon, degree = columns.rref()
+    shares = [column[:degree] for column in echelon.transpose().tolist()]
+    if not shares[degree - 1][-1]:  # the last pivot is an entry of the form, and not a power
+        return None
+    form = shares[len(powers) :]
+    if degree == 1:
+        return Orbit(tuple(w.trace() for w in orbit.weights), tuple(x for (x,) in form))
+    # A weight becomes its relative trace, which has the same traces against the powers.
+    field = NumberField([*shares[degree], -1])
+    gram = [[(field.generator ** (i + j)).trace() for j in range(degree)] for i in range(degree)]
+    traces = [[(weight * own).trace() for weight in orbit.weights] for own in powers[:degree]]
+    weights = fmpq_mat(gram).solve(fmpq_mat(traces)).transpose().tolist() if orbit.weights else []
+    return Orbit(tuple(map(field, weights)), tuple(map(field, form)), field)
 
 
 def count_terms(orbits: Iterable[Orbit]) -> int:

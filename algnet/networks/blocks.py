@@ -48,6 +48,16 @@ class Stage(NamedTuple):
                     row[neuron] = own[root]
         return [incoming, outgoing]
 
+    def factored(self, bias: bool) -> tuple["Stage", Table]:
+        """The inner stage of these neurons, and the weights from its outputs to those of this."""
+        table = list(map(list, self.outgoing))
+        for orbit, neurons in self.blocks:
+            for row, weight in zip(table, orbit.weights, strict=True):
+                coordinates = weight if isinstance(weight, tuple) else weight.coordinates()
+                for neuron, coordinate in zip(neurons, coordinates, strict=True):
+                    row[neuron] = coordinate
+        return inner_stage(self.incoming, self.blocks, bias), table
+
 
 def unfolded(neurons: Sequence[Orbit], outputs: int) -> tuple[Table, Table]:
     """The weights into the neurons and out of them, with a neuron for each conjugate."""
@@ -78,13 +88,8 @@ def stages_of(tables: Sequence[Table], bias: bool) -> list[Stage]:
     """A stage for each hidden layer. It refuses algebraic weights that form no blocks."""
     stages, incoming = [], tables[0]
     for table in tables[1:-1]:
-        plain, incoming, blocks = _split(incoming, table)
-        for orbit, neurons in blocks:
-            for row, weight in zip(incoming, orbit.weights, strict=True):
-                coordinates = weight if isinstance(weight, tuple) else weight.coordinates()
-                for neuron, coordinate in zip(neurons, coordinates, strict=True):
-                    row[neuron] = coordinate
-        stages.append(inner_stage(plain, blocks, bias))
+        stage, incoming = _split(incoming, table).factored(bias)
+        stages.append(stage)
     if len(tables) < 2 or any(isinstance(x, Link) for row in tables[-1] for x in row):
         raise InputError(_NO_BLOCK)
     stages.append(_split(incoming, tables[-1]))

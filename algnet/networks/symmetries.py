@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from flint import fmpq, fmpq_mat
+
 from algnet.errors import InputError, brief
 from algnet.exact import guarded
 from algnet.exact.algebraic import ALGEBRAICS
@@ -89,12 +91,10 @@ def normal_form(network: W) -> W:
     degrees, bias = network.architecture.design.degrees, network.architecture.bias
     # Dropping a silent neuron shortens the rows of the next layer, so they are sorted again.
     for _ in range(2):
-        for layer, power in enumerate(degrees):
-            if ring is ALGEBRAICS:
-                stages = stages_of(tables, bias)
-                stages[layer] = _normal_stage(stages[layer], power, bias, ring)
-                tables = chained(stages, bias)
-            else:
+        if ring is ALGEBRAICS:
+            tables = chained(_normal_stages(stages_of(tables, bias), degrees, bias), bias)
+        else:
+            for layer, power in enumerate(degrees):
                 stage = Stage(tables[layer], tables[layer + 1], [])
                 tables[layer : layer + 2] = _normal_stage(stage, power, bias, ring)[:2]
         for layer in reversed(range(len(degrees))):
@@ -105,11 +105,31 @@ def normal_form(network: W) -> W:
     return _like(network, tables)
 
 
+def _normal_stages(stages: list[Stage], degrees: Sequence[int], bias: bool) -> list[Stage]:
+    """Joining neurons can make the conjugates after them proportional, or rational, or zero."""
+    stage, found = stages[0], []
+    for following, power in zip(stages[1:], degrees, strict=False):
+        inner, rows = _normal_stage(stage, power, bias, ALGEBRAICS).factored(bias)
+        rows += [[fmpq(0)] * len(inner.incoming) + [fmpq(1)]] * bias
+        found.append(inner)
+        incoming = following.incoming and (fmpq_mat(following.incoming) * fmpq_mat(rows)).tolist()
+        blocks = [Block(orbit.mapped(rows), neurons) for orbit, neurons in following.blocks]
+        stage = Stage(incoming, following.outgoing, blocks)
+    return [*found, _normal_stage(stage, degrees[-1], bias, ALGEBRAICS)]
+
+
 def _normal_stage(stage: Stage, power: int, bias: bool, ring: Ring) -> Stage:
     """The sorted neurons, and after them the sorted blocks."""
-    incoming, outgoing = _sorted_neurons(stage.incoming, stage.outgoing, power, ring)
+    orbits = merged(orbit.canonical(power) for orbit, _ in stage.blocks if any(orbit.form))
+    plain = [orbit for orbit in orbits if not orbit.field]
+    incoming, outgoing = _sorted_neurons(
+        [list(orbit.form) for orbit in plain] + stage.incoming,
+        [[orbit.weights[j] for orbit in plain] + row for j, row in enumerate(stage.outgoing)],
+        power,
+        ring,
+    )
     blocks, zero = [], ring.element(0)
-    for orbit in merged(block.orbit.canonical(power) for block in stage.blocks):
+    for orbit in orbits[len(plain) :]:
         blocks.append(Block(orbit, list(range(len(incoming), len(incoming) + orbit.size))))
         incoming += [[zero] * len(orbit.form)] * orbit.size
     for own, old in zip(outgoing, stage.outgoing, strict=True):

@@ -5,13 +5,11 @@ A *detector* is a matrix of polynomials that has the axis in its kernel all over
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_mat, fmpq_poly, nmod_mat, nmod_poly
 
-from algnet.errors import InputError
 from algnet.exact import elimination
 from algnet.exact.number_field import NumberField, count_real_roots
 from algnet.exact.orbits import Orbit, lies_in, rational_rows
@@ -180,8 +178,8 @@ class Reflections:
 def short_forms(vector: Sequence[Any]) -> Iterator[Orbit]:
     """One spelling for all multiples of the vector; none if two conjugates are proportional."""
     if field := getattr(vector[0], "field", None):
-        with suppress(InputError):
-            yield Orbit((), tuple(vector), field).canonical(1)
+        if (orbit := Orbit((), tuple(vector), field).canonical(1)).size == field.degree:
+            yield orbit
     else:
         yield Orbit((), tuple(map(fmpq, vector))).tidy(1)
 

@@ -43,6 +43,10 @@ def planted(widths, r, moduli, bias=False, seed=0):
     return [combination() for _ in range(widths[-1])]
 
 
+def square_roots_of_two():
+    return [row[1] for row in Architecture([2, 2, 1], r=3).represent(P).weights[0].tolist()]
+
+
 def in_floating_point(N, point):
     values = point
     for layer, W in enumerate(N.weights):
@@ -124,6 +128,38 @@ def test_weights_between_large_blocks_print_their_digits():
     weight = Architecture([5, 5, 4, 1], r=3).represent(f).weights[1][1, 2]
     shown = complex(sympy.sympify(repr(weight).removeprefix("~")))
     assert shown == pytest.approx(complex(weight.value), rel=1e-5)
+
+
+def test_proportional_conjugates_are_joined():
+    """With s = sqrt(2), (1 + s)^2 + (1 - s)^2 is 6, and s^3 + (-s)^3 is 0."""
+    A, roots = Architecture([2, 2, 1], r=2), square_roots_of_two()
+    N = A.network([[[1 + s, 2 + 2 * s] for s in roots], [[1, 1]]])
+    assert N.normal_form() == A.network([[[1, 2], [0, 0]], [[6, 0]]])
+    cubes = Architecture([1, 2, 1], r=3).network([[[s] for s in roots], [[1, 1]]])
+    assert not any(cubes.normal_form().parameters())
+
+
+@pytest.mark.parametrize(("sign", "weight"), [(1, 16), (-1, 0)])
+def test_conjugates_that_read_a_repeated_neuron_are_joined(sign, weight):
+    """Both neurons of the block compute (2 x^2)^3, or both compute 0."""
+    A, roots = Architecture([1, 2, 2, 1], r=[2, 3]), square_roots_of_two()
+    N = A.network([[[1], [-1]], [[1 + s, sign - s] for s in roots], [[1, 1]]])
+    assert N.is_equivalent(A.network([[[1], [0]], [[1, 0], [0, 0]], [[weight, 0]]]))
+
+
+def test_a_block_shrinks_to_the_field_of_its_form():
+    """For t^4 = 2 the neurons at t and -t are one, and their weights 1 + t + t^2 add up."""
+    A = Architecture([2, 4, 1], r=3)
+    document = A.network([[[0, 0]] * 4, [[0] * 4]]).to_json()
+    one, square, weight = (
+        {"numerator": top, "denominator": [1]} for top in ([1], [0, 0, 1], [1, 1, 1])
+    )
+    block = {"neurons": [0, 1, 2, 3], "polynomial": [-2, 0, 0, 0, 1], "incoming": [one, square]}
+    N = Network.from_json(document | {"version": 2, "blocks": [block | {"outgoing": [weight]}]})
+    assert N.polynomials() == N.normal_form().polynomials() == [4 * P + 8 * Q]
+    roots = square_roots_of_two()
+    rows = [*([1, s] for s in roots), [0, 0], [0, 0]]
+    assert N.is_equivalent(A.network([rows, [[*(2 + 2 * s for s in roots), 0, 0]]]))
 
 
 def test_inner_blocks_must_be_treated_alike():
