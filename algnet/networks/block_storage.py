@@ -10,6 +10,7 @@ from typing import Any
 from flint import fmpq
 
 from algnet.errors import InputError, brief
+from algnet.exact.guarded import product_work
 from algnet.exact.number_field import NumberField
 from algnet.exact.orbits import Orbit
 from algnet.exact.rings import QQ
@@ -19,6 +20,7 @@ from algnet.networks.blocks import Block, Stage, chained, inner_stage, stages_of
 from algnet.networks.structure import dense
 from algnet.networks.tables import W, from_tables, tables_of
 from algnet.networks.weighted import Weighted
+from algnet.sizes import require
 
 
 def blocks_to_json(network: Weighted) -> tuple[list[Any], list[dict[str, Any]]]:
@@ -56,8 +58,7 @@ def with_blocks(network: W, documents: Any, may_be_inner: bool) -> W:
         try:
             layer = _read_layer(document, len(tables), may_be_inner)
             outgoing = last if layer == len(tables) - 1 else []
-            block = _read_block(document, len(tables[layer][0]), len(outgoing))
-            _check_places(block, Stage(tables[layer], outgoing, blocks[layer]))
+            block = _read_block(document, Stage(tables[layer], outgoing, blocks[layer]))
         except InputError as error:
             raise InputError(f"block {number}: {error}") from None
         blocks[layer].append(block)
@@ -80,9 +81,9 @@ def _read_layer(document: Any, count: int, may_be_inner: bool) -> int:
     return layer - 1
 
 
-def _check_places(block: Block, stage: Stage) -> None:
+def _check_places(neurons: list[int], stage: Stage) -> None:
     taken = {neuron for other in stage.blocks for neuron in other.neurons}
-    for neuron in block.neurons:
+    for neuron in neurons:
         if (
             neuron in taken
             or neuron >= len(stage.incoming)
@@ -93,7 +94,9 @@ def _check_places(block: Block, stage: Stage) -> None:
         taken.add(neuron)
 
 
-def _read_block(document: Any, inputs: int, outputs: int) -> Block:
+def _read_block(document: Any, stage: Stage) -> Block:
+    inputs, outputs = len(stage.incoming[0]), len(stage.outgoing)
+
     def listed(source: Any, key: str, length: int | None = None) -> list[Any]:
         value = source.get(key) if isinstance(source, dict) else None
         if not isinstance(value, list) or length not in (None, len(value)):
@@ -104,13 +107,21 @@ def _read_block(document: Any, inputs: int, outputs: int) -> Block:
         return [rational(entry, "a coefficient") for entry in listed(source, key)]
 
     def number(source: Any) -> Any:
+        top, bottom = (coefficients(source, key) for key in ("numerator", "denominator"))
+        # Each power of t past the degree makes the numbers of the remainder longer.
+        steps = max(len(top), len(bottom)) - field.degree
+        if steps > 0:
+            bits = steps * (field.whole.height_bits() + 1)
+            work = steps * field.degree * product_work(bits, bits)
+            require("work", work, "reducing a number", default=10**13)
         try:
-            return field(coefficients(source, "numerator"), coefficients(source, "denominator"))
+            return field(top, bottom)
         except ZeroDivisionError:
             raise InputError("a denominator is zero") from None
 
     neurons = [whole_number(neuron, "a neuron", least=0) for neuron in listed(document, "neurons")]
     listed(document, "polynomial", len(neurons) + 1)
+    _check_places(neurons, stage)  # first, as it keeps the degree to factor within the width
     field = NumberField.checked(coefficients(document, "polynomial"))
     listed(document, "neurons", field.degree)
     weights = tuple(map(number, listed(document, "outgoing", outputs) if outputs else ()))

@@ -9,7 +9,15 @@ from pathlib import Path
 import pytest
 import sympy
 
-from algnet import Architecture, InputError, Network, NotRepresentable, Polynomial, Undecided
+from algnet import (
+    Architecture,
+    InputError,
+    LimitError,
+    Network,
+    NotRepresentable,
+    Polynomial,
+    Undecided,
+)
 
 SAMPLE = Path(__file__).parent.parent / "samples" / "network-v3.json"
 SMALL = Architecture([2, 2, 2, 1], r=3)
@@ -178,6 +186,7 @@ def test_inner_blocks_must_be_treated_alike():
         (3, {"layer": 2}, "below 2"),
         (3, {"layer": 0}, "at least 1"),
         (3, {"outgoing": []}, "in place of"),
+        (3, {"neurons": list(range(5040)), "polynomial": [-1, *[0] * 5039, 1]}, "2 is missing"),
         (3, {"incoming": [{"numerator": ["1"], "denominator": ["1"]}] * 2}, "irrational"),
     ],
 )
@@ -185,6 +194,16 @@ def test_bad_inner_blocks(version, change, cause):
     document = json.loads(SAMPLE.read_text()) | {"version": version}
     document["blocks"][0] |= change
     with pytest.raises(InputError, match=f"block 1.*{cause}"):
+        Network.from_json(document)
+
+
+def test_a_long_number_in_a_block_is_reduced_or_refused():
+    document = json.loads(SAMPLE.read_text())
+    block = document["blocks"][0]
+    block["incoming"][1]["numerator"] = [0, 0, 0, "1/2"]
+    assert Network.from_json(document) == Network.load(SAMPLE)
+    block["polynomial"], block["incoming"][1]["numerator"] = [-(10**30), 5, 7**30], [1] * 30_000
+    with pytest.raises(LimitError, match="reducing a number"):
         Network.from_json(document)
 
 
