@@ -13,9 +13,20 @@ from benchmarks.rank import flint_seconds, rank_seconds
 WIDTHS = [29, 42, 61]
 
 
+def largest() -> None:
+    start = time.perf_counter()
+    dimension = Architecture([3, 80, 80, 80, 80, 3], r=6).dimension(proof=True)
+    duration = show_time(time.perf_counter() - start)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (
+        1 if sys.platform == "darwin" else 1024
+    )
+    print(f"\n(3, 80, 80, 80, 80, 3), r = 6: {dimension:,} in {duration}, {peak / 1e9:.1f} GB")
+
+
 def main() -> None:
     Architecture([8, 20, 20, 20, 4], r=5).dimension()
     rank_seconds(1000, 2**42 - 11)
+    largest()  # first, while the peak memory is its own
     rows = []
     for width in WIDTHS:
         architecture = Architecture([8, width, width, width, 4], r=5)
@@ -37,14 +48,6 @@ def main() -> None:
         "Ratio to FLINT, 62 bits",
     ]
     print_table("dimension() of (8, w, w, w, 4), r = 5", header, rows)
-
-    start = time.perf_counter()
-    dimension = Architecture([3, 80, 80, 80, 80, 3], r=6).dimension(proof=True)
-    duration = show_time(time.perf_counter() - start)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (
-        1 if sys.platform == "darwin" else 1024
-    )
-    print(f"\n(3, 80, 80, 80, 80, 3), r = 6: {dimension:,} in {duration}, {peak / 1e9:.1f} GB")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from benchmarks.wide import TABLES
 
 matplotlib.use("agg")
 for module in pkgutil.walk_packages(algnet.__path__, "algnet."):
-    if not module.name.endswith("__main__"):
+    if not {"__main__", "cuda"} & set(module.name.split(".")):
         import_module(module.name)
 for table in TABLES:
     import_module(f"benchmarks.wide.{table}")

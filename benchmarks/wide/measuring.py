@@ -29,8 +29,9 @@ use = resource.getrusage(resource.RUSAGE_CHILDREN)
 print(time.perf_counter() - start, use.ru_utime + use.ru_stime, use.ru_maxrss)
 """
 
+_LOADED = "benchmarks.wide.loaded"
 _processes = multiprocessing.get_context("forkserver")
-_processes.set_forkserver_preload(["benchmarks.wide.loaded"])
+_processes.set_forkserver_preload([_LOADED])
 
 
 class Figure(NamedTuple):
@@ -65,6 +66,7 @@ def measure(
 
 
 def _child(writer: Any, folder: str, table: str, name: str, role: str, *settings: Any) -> None:
+    import_module(_LOADED)  # the server would pass over a failed import, and leave every job cold
     (case,) = (c for c in import_module(f"benchmarks.wide.{table}").CASES if c.name == name)
     os.environ["PYTHONPATH"] = os.pathsep.join([os.getcwd(), os.environ.get("PYTHONPATH", "")])
     os.chdir(folder)
