@@ -1,7 +1,7 @@
 """Monomials as tuples of exponents, in lex order with the first variable highest."""
 
-from collections.abc import Iterator
-from math import comb
+from collections.abc import Collection, Iterator
+from math import comb, factorial, prod
 
 from algnet.exact.rings import Monomial
 from algnet.sizes import require
@@ -33,6 +33,15 @@ def count_monomials(variables: float, degree: int) -> float:
         return float("inf")
     count = comb(degree + int(variables) - 1, degree)
     return count if count < 1e300 else float("inf")
+
+
+def multinomial(exponents: Collection[int]) -> int:
+    """In how many orders the factors of a monomial can stand.
+
+    >>> multinomial((2, 0, 1))
+    3
+    """
+    return factorial(sum(exponents)) // prod(map(factorial, exponents))
 
 
 def _descending(variables: int, degree: int) -> Iterator[list[int]]:

@@ -1,23 +1,17 @@
 """Weighted powers of linear forms, with conjugate terms kept as one sum."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import reduce
 from itertools import accumulate, compress, count
-from math import comb
 from operator import add, itemgetter, mul
 from typing import Any, NamedTuple
 
-from flint import fmpq, fmpq_mat, fmpz, fmpz_poly
+from flint import fmpq, fmpq_mat
 
 from algnet.exact import guarded
 from algnet.exact.algebraic import AlgebraicNumber
-from algnet.exact.monomials import count_monomials
-from algnet.exact.names import numbered
 from algnet.exact.number_field import Element, NumberField, in_powers_of, square_root_in
-from algnet.exact.rings import QQ, primitive
-from algnet.progress import Progress
-from algnet.sizes import require
+from algnet.exact.rings import primitive
 
 FIELDS = ("rational", "real", "complex")
 """The fields that weights may be asked to lie in, the smallest first."""
@@ -157,24 +151,6 @@ def tidied(orbits: Iterable[Orbit], power: int) -> list[Orbit]:
     return _Tidied(merged(orbit.tidy(power) for orbit in orbits if any(orbit.form)))
 
 
-def expand(orbits: Sequence[Orbit], basis: Sequence[Any], power: int, outputs: int) -> list[Any]:
-    """The outputs as FLINT's polynomials, where z stands for the polynomials ``basis``."""
-    context = basis[0].context()
-    totals = [context.constant(0)] * outputs
-    with Progress("Expanding", len(orbits)) as progress:
-        for orbit in progress.each(orbits):
-            if orbit.field:
-                terms = _conjugate_sums(orbit, basis, power)
-            else:
-                raised = guarded.power(combination(orbit.form, basis), power)
-                terms = [weight and raised * weight for weight in orbit.weights]
-            totals = [
-                total + term if term else total for total, term in zip(totals, terms, strict=True)
-            ]
-            require("terms", max(map(len, totals)), "expanding the sum")
-    return totals
-
-
 def combination(numbers: Iterable[Any], polynomials: Sequence[Any]) -> Any:
     """The linear combination of FLINT's polynomials."""
     terms = [p * number for number, p in zip(numbers, polynomials, strict=True) if number]
@@ -191,56 +167,6 @@ def composed(polynomial: Any, images: Sequence[Any]) -> Any:
         polynomial, low = divmod(polynomial, x)
         parts.append(composed(low, images))
     return reduce(lambda high, low: guarded.multiply(high, images[place]) + low, reversed(parts))
-
-
-def _conjugate_sums(orbit: Orbit, basis: Sequence[Any], power: int) -> list[Any]:
-    """Expand with polynomials in t as coefficients, then send t^k to the trace of weight * t^k."""
-    used = [(entry.reduced().top, z) for entry, z in zip(orbit.form, basis, strict=True) if entry]
-    context = own = basis[0].context()
-    factors = [z for _, z in used]
-    if any(z.coeffs() != [1] for z in factors):
-        own = QQ.context(numbered("z", len(used)))
-        factors = own.gens()
-    scale = reduce(fmpz.lcm, (entry.denom() for entry, _ in used))
-    terms = [
-        ((entry * scale).numer(), z.monomial(0))
-        for (entry, _), z in zip(used, factors, strict=True)
-    ]
-    raised, sums = _multinomial(terms, power), []
-    length = max(polynomial.length() for polynomial in raised.values())
-    with Progress("Taking traces", len(raised) * len(orbit.weights)) as progress:
-        for weight in orbit.weights:
-            traces, denominator = weight.traces(length)
-            pairs = progress.each(raised.items())
-            values = {e: fmpq(sum(map(mul, p.coeffs(), traces)), denominator) for e, p in pairs}
-            total = QQ.polynomial(own.names(), values) / scale**power
-            sums.append(total if own is context else composed(total, [z for _, z in used]))
-    return sums
-
-
-def _multinomial(terms: Sequence[tuple[fmpz_poly, Any]], power: int) -> dict[Any, fmpz_poly]:
-    """A power of a sum of (coefficient, exponents), with the exponent of each term in turn."""
-    size, degree = len(terms[0][1]), max(sum(exponents) for _, exponents in terms)
-    most = min(count_monomials(len(terms), power), count_monomials(size + 1, int(degree) * power))
-    length = power * max(c.degree() for c, _ in terms) + 1
-    bits = power * (max(c.height_bits() for c, _ in terms) + (len(terms) * length).bit_length())
-    guarded.require_size(most, size, bits, "expanding conjugate terms")
-    require("memory", 2 * most * length * (8 + bits / 8), "expanding conjugate terms")
-    partial = {(power, (0,) * size): fmpz_poly([1])}
-    done: dict[Any, fmpz_poly] = defaultdict(fmpz_poly)
-    for index, (coefficient, step) in enumerate(terms, 1):
-        powers = list(accumulate([coefficient] * power, mul, initial=fmpz_poly([1])))
-        following: dict[Any, fmpz_poly] = defaultdict(fmpz_poly)
-        for (left, exponents), product in partial.items():
-            for taken in range(left if index == len(terms) else 0, left + 1):
-                reached = tuple(e + taken * int(s) for e, s in zip(exponents, step, strict=True))
-                term = product * (powers[taken] * comb(left, taken))
-                if taken == left:
-                    done[reached] += term
-                else:
-                    following[left - taken, reached] += term
-        partial = following
-    return done
 
 
 def _times(vector: Sequence[Any], rows: Sequence[Sequence[fmpq]]) -> tuple[Any, ...]:

@@ -11,13 +11,14 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import count, groupby, product
-from math import factorial, gcd, lcm, prod
+from math import gcd, lcm, prod
 from typing import Any, NamedTuple
 
 from flint import acb, acb_mat, ctx, fmpq
 
 from algnet.exact.algebraic import AlgebraicNumber
 from algnet.exact.expansion import expansion_work
+from algnet.exact.monomials import multinomial
 from algnet.exact.number_field import Element, NumberField
 from algnet.exact.orbits import Orbit
 from algnet.exact.recognition import conjugate_classes, numbers_in
@@ -214,7 +215,7 @@ class _Grid:
 
     def _terms(self, points: Sequence[_Point], bits: int) -> list[_Term]:
         """The weights and the linear forms of all monomials at these points."""
-        multinomial = factorial(self.degree) // prod(map(factorial, self.exponents))
+        orders = multinomial(self.exponents)
         found, direction = [], acb_mat(self.n, 1, self.direction)
         for base, own in groupby(points, key=lambda point: point[: self.base]):
             axes = [self._nodes(exponent, base) for exponent in self.exponents[1:]]
@@ -229,7 +230,7 @@ class _Grid:
                 ]
                 slopes: dict[tuple[int, _Node], acb] = {}
                 for point in grid:
-                    row, weight = [acb(1)], coefficient / multinomial
+                    row, weight = [acb(1)], coefficient / orders
                     for axis, node in enumerate(point[1:]):
                         if (axis, node) not in slopes:
                             gaps = (values[node] - values[x] for x in axes[axis] if x != node)

@@ -7,8 +7,9 @@ from typing import Any
 from flint import fmpq, fmpq_mat, fmpz_mat
 
 from algnet.exact import elimination, guarded
+from algnet.exact.expansion import expand_sums
 from algnet.exact.monomials import monomials
-from algnet.exact.orbits import Orbit, combination, composed, expand
+from algnet.exact.orbits import Orbit, combination, composed
 from algnet.exact.rings import QQ, clear_denominators
 from algnet.progress import Progress
 from algnet.randomness import Randomness
@@ -28,7 +29,7 @@ def in_powers(
         rows = [list(neuron.form) for neuron in neurons]
         return deflated([rewritten(p, rows) for p in polynomials], power)
     context = polynomials[0].context()
-    traces = expand(neurons, context.gens(), power, context.nvars())
+    traces = expand_sums(neurons, context.gens(), power, context.nvars())
     degrees = {int(sum(exponents)) for p in polynomials for exponents in p.monoms()}
     found = [0 * p for p in polynomials]
     for degree in sorted(degrees):

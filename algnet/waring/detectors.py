@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from flint import fmpq_poly
 
 from algnet.exact import elimination, guarded
-from algnet.exact.indeterminates import Indeterminates
 from algnet.exact.monomials import count_monomials
 from algnet.exact.orbits import combination
 from algnet.exact.rings import QQ
@@ -56,8 +55,7 @@ def detector_for(
     if max(sizes) > _MOST_BITS or terms > _MOST_TERMS:
         return None
     if not is_new:
-        rows = [[polynomial.derivative(i).derivative(j) for j in range(n)] for i in range(n)]
-        other = elimination.determinant(Indeterminates(QQ, forms.context.names()), rows)
+        other = Forms([polynomial], degree).hessian_determinant()
     return Detector(partial(_gradients, polynomial, other), total, 1) if other else None
 
 

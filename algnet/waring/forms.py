@@ -9,8 +9,9 @@ from typing import Any
 from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
 from algnet.errors import InputError, brief
-from algnet.exact import guarded
+from algnet.exact import elimination, guarded
 from algnet.exact.expansion import expand_sums
+from algnet.exact.indeterminates import Indeterminates
 from algnet.exact.monomials import count_monomials, monomials
 from algnet.exact.orbits import FIELDS, Orbit, combination
 from algnet.exact.rings import QQ, clear_denominators
@@ -53,6 +54,11 @@ class Forms:
                 if degree > 0:
                     matrix[i, j] = matrix[j, i] = partials[output].derivative(j)(*values)
         return matrix
+
+    def hessian_determinant(self) -> Any:
+        """That of a single form, as a polynomial."""
+        rows = [[partial.derivative(j) for j in range(self.n)] for (partial,) in self.partials]
+        return elimination.determinant(Indeterminates(QQ, self.context.names()), rows)
 
     def derivative(self, direction: Sequence[Any]) -> "Forms":
         by_form = zip(*self.partials, strict=True)

@@ -7,7 +7,7 @@ from math import comb, factorial, prod
 
 from flint import fmpq, fmpq_poly, fmpz_poly
 
-from algnet.exact.monomials import monomials
+from algnet.exact.monomials import monomials, multinomial
 from algnet.exact.orbits import Orbit, tidied
 from algnet.progress import Progress
 from algnet.waring.forms import Forms
@@ -115,7 +115,7 @@ def _on_grid(forms: Forms, support: Support) -> Iterator[Orbit]:
             for i in range(k, len(values) - 1):
                 values[i] -= values[i + 1]
 
-    shares = [fmpq(prod(map(factorial, point)), factorial(degree)) for point in grid]
+    shares = [fmpq(1, multinomial(point)) for point in grid]
     steps: tuple[Callable[[list[fmpq]], None], ...] = (to_newton, to_weights)
     given, columns = [support[point] for point in grid], []
     with Progress("Interpolating", forms.m) as progress:

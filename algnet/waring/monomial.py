@@ -7,7 +7,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_poly, fmpz_poly
 
-from algnet.exact.monomials import count_monomials
+from algnet.exact.monomials import count_monomials, multinomial
 from algnet.exact.number_field import NumberField
 from algnet.exact.orbits import Orbit
 from algnet.randomness import Randomness
@@ -108,8 +108,7 @@ class Monomial(Case):
         """Averaging over roots of unity of order a + 1 leaves only the exponent a."""
         least = self.exponents.index(min(self.exponents))
         orders = [1 if i == least else e + 1 for i, e in enumerate(self.exponents)]
-        multinomial = factorial(self.forms.degree) // prod(map(factorial, self.exponents))
-        weight = self.coefficient / (multinomial * prod(orders))
+        weight = self.coefficient / (multinomial(self.exponents) * prod(orders))
         seen: set[tuple[int, ...]] = set()
         for point in product(*map(range, orders)):
             if point in seen:

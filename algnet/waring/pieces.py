@@ -5,13 +5,12 @@ have d + 1 parameters and need about half as many, over C. Enough general pieces
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from math import factorial, prod
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_mat, fmpz_mat
 
 from algnet.exact.guarded import product_work
-from algnet.exact.monomials import count_monomials, monomials
+from algnet.exact.monomials import count_monomials, monomials, multinomial
 from algnet.exact.orbits import Orbit, combination
 from algnet.exact.rings import QQ
 from algnet.progress import Progress
@@ -157,10 +156,7 @@ def _solve(
     points = [_point(forms.n, 2 + degree // 2, randomness) for _ in range(room - len(kept))]
     square = fmpz_mat([columns[j] for j in kept] + [_powers(p, degree) for p in points])
     (polynomial,) = forms.polynomials
-    tensor = [
-        polynomial[e] * prod(map(factorial, e)) / factorial(degree)
-        for e in monomials(forms.n, degree)
-    ]
+    tensor = [polynomial[e] / multinomial(e) for e in monomials(forms.n, degree)]
     try:
         solution = fmpq_mat(square.transpose()).solve(fmpq_mat(room, 1, tensor)).entries()
     except ZeroDivisionError:

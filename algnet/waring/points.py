@@ -9,11 +9,12 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
-from math import factorial, prod
+from math import prod
 from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_mat, fmpq_poly, nmod_mat, nmod_poly
 
+from algnet.exact.monomials import multinomial
 from algnet.exact.number_field import Element, NumberField
 from algnet.exact.orbits import Orbit, tidied
 from algnet.exact.quotients import Multiplier
@@ -147,7 +148,7 @@ class _Frame:
         for form in found:
             used = [place for place, entry in enumerate(form) if entry]
             chosen = Counter(used[k] for k in self.randomness.residues(degree, len(used)))
-            count = fmpq(factorial(degree) // prod(map(factorial, chosen.values())))
+            count = fmpq(multinomial(chosen.values()))
             powers.append([count * prod(own[i] ** e for i, e in chosen.items()) for own in found])
             monomial = tuple(chosen[place] for place in range(len(form)))
             wanted.append([polynomial[monomial] for polynomial in self.forms.polynomials])

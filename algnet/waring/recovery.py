@@ -190,9 +190,5 @@ class Recovery(Case):
 
     def _is_conic_and_tangent(self) -> bool:
         """The apolar conics then meet in a single point, and the Hessian is a cube."""
-        rows = [[p.derivative(j) for j in range(3)] for (p,) in self.forms.partials]
-        hessian: Any = sum(
-            rows[0][j] * (rows[1][j - 2] * rows[2][j - 1] - rows[1][j - 1] * rows[2][j - 2])
-            for j in range(3)
-        )
-        return [count for _, count in hessian.factor_squarefree()[1]] == [3]
+        factors = self.forms.hessian_determinant().factor_squarefree()[1]
+        return [count for _, count in factors] == [3]

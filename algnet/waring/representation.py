@@ -10,8 +10,9 @@ from flint import fmpq, fmpq_mat
 
 from algnet.dimension.bounds import Method, is_filling
 from algnet.errors import LimitError, NotRepresentable
+from algnet.exact.expansion import expand_sums
 from algnet.exact.monomials import count_monomials
-from algnet.exact.orbits import FIELDS, Orbit, count_terms, expand, lies_in
+from algnet.exact.orbits import FIELDS, Orbit, count_terms, lies_in
 from algnet.networks.blocks import joined, unfolded
 from algnet.networks.dense import Dense
 from algnet.networks.tables import Table, field_of_tables
@@ -230,7 +231,7 @@ class Problem:
         """The same outputs from the whole first layer, which may do with a smaller field."""
         context = self.polynomials[0].context()
         basis = [*context.gens(), *[context.constant(1)] * self.bias]
-        outputs = expand(neurons, basis, self.degrees[0], count_terms(neurons))
+        outputs = expand_sums(neurons, basis, self.degrees[0], count_terms(neurons))
         design = Dense((*self.design.widths[:2], len(outputs)), self.degrees[:1], self.bias)
         with suppress(NotRepresentable, LimitError):
             return Problem(outputs, design, self.randomness).weights(field)

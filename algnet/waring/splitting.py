@@ -7,7 +7,7 @@ from flint import fmpq_mat, fmpq_poly
 
 from algnet.exact import elimination
 from algnet.exact.expansion import substituted
-from algnet.exact.monomials import count_monomials, monomials
+from algnet.exact.monomials import count_monomials
 from algnet.exact.orbits import combination
 from algnet.exact.rings import QQ
 from algnet.progress import Progress
@@ -96,7 +96,3 @@ def on_line(polynomial: Any, point: Sequence[Any], axis: int) -> fmpq_poly:
     for exponents, coefficient in rest.terms():
         coefficients[exponents[axis]] = coefficient
     return fmpq_poly(coefficients)
-
-
-def coefficients_of(linear: Any) -> list[Any]:
-    return [linear[unit] for unit in monomials(linear.context().nvars(), 1)]

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 from itertools import combinations_with_replacement, compress, count
-from math import factorial, prod
 from typing import Any
 
 from algnet.errors import InputError, brief
 from algnet.exact.algebraic import ALGEBRAICS
+from algnet.exact.expansion import expand_sums
 from algnet.exact.lists import is_list
 from algnet.exact.matrix import Matrix
-from algnet.exact.monomials import monomials
+from algnet.exact.monomials import monomials, multinomial
 from algnet.exact.names import numbered, read_variables
-from algnet.exact.orbits import Orbit, expand
+from algnet.exact.orbits import Orbit
 from algnet.exact.polynomial import Polynomial
 from algnet.exact.rings import QQ
 from algnet.exact.scalars import rational
@@ -46,7 +46,7 @@ def _tensors(forms: Forms) -> Any:
     for row, polynomial in zip(values, forms.polynomials, strict=True):
         for exponents, c in polynomial.terms():
             used = [(i, int(exponents[i])) for i in compress(count(), exponents)]
-            orders = factorial(forms.degree) // prod(factorial(e) for _, e in used)
+            orders = multinomial([e for _, e in used])
             row[numbers[tuple(i for i, e in used for _ in range(e))]] = QQ.export(c / orders)
     shape = (forms.m,) + (forms.n,) * forms.degree
     return values[:, monomial_places(forms.n, forms.degree)].reshape(shape)
@@ -178,7 +178,7 @@ class CPTensor:
         plain = map(Orbit, zip(*stage.outgoing, strict=True), map(tuple, stage.incoming))
         orbits = [*plain, *(block.orbit for block in stage.blocks)]
         gens = QQ.context(numbered("x", self.shape[1])).gens()
-        return Forms(expand(orbits, gens, self.order, self.shape[0]), self.order)
+        return Forms(expand_sums(orbits, gens, self.order, self.shape[0]), self.order)
 
     def __getitem__(self, index: int) -> Any:
         return (self.weights, self.factors)[index]

@@ -6,9 +6,9 @@ import sympy
 from flint import acb_poly, ctx, fmpq_poly, fmpz_mat, fmpz_poly
 
 from algnet.exact.conics import conic_point
-from algnet.exact.expansion import expand_sums
+from algnet.exact.expansion import expand, expand_sums
 from algnet.exact.number_field import Element, NumberField, count_real_roots
-from algnet.exact.orbits import Orbit, expand
+from algnet.exact.orbits import Orbit
 from algnet.exact.quotients import Multiplier
 from algnet.exact.recognition import conjugate_classes, numbers_in
 from algnet.exact.rings import QQ
