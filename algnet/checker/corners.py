@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import reduce
+from operator import le, or_
 
 from algnet.designs.dense import Dense
 from algnet.exact.counting import count_forms
@@ -19,78 +21,81 @@ def box(shape: Dense) -> Point:
 
 
 class Corners:
-    """Starts as the top of the box from (1, ..., 1) to ``top``, which ``cut`` whittles down."""
+    """Starts as the top of the box from (1, ..., 1) to ``top``, which ``cut`` whittles down.
+
+    Each corner has a number. A set of corners is an integer with a bit for each number, so that
+    one operation on integers looks at them all.
+    """
 
     def __init__(self, top: Point) -> None:
-        # Points are packed into integers with a guard bit above each entry. Subtracting
-        # clears a guard bit just where the entry is smaller, so one step compares them all.
-        self._shift = max(top, default=0).bit_length() + 1
-        self._guards = self._pack((1 << self._shift - 1,) * len(top))
-        self._points: dict[int, Point] = {}
-        # Corners that agree in the first half of their entries form a group, which a search
-        # can pass over as a whole. A group's name is such a key with all ones for the rest.
-        half = (len(top) + 1) // 2
-        self._rest = self._pack((0,) * half + ((1 << self._shift) - 1,) * (len(top) - half))
-        self._groups: dict[int, set[int]] = defaultdict(set)
-        self._add(self._pack(top) | self._guards, top)
+        self._numbers: dict[Point, int] = {}
+        self._by_number: dict[int, Point] = {}
+        self._free_numbers: list[int] = []
+        self._all = 0
+        # For each axis and entry, the set of corners that have this entry there.
+        self._having: list[dict[int, int]] = [defaultdict(int) for _ in top]
+        self._add(top)
 
     def __iter__(self) -> Iterator[Point]:
-        return iter(self._points.values())
+        return iter(self._numbers)
 
     def __len__(self) -> int:
-        return len(self._points)
+        return len(self._numbers)
+
+    def __contains__(self, point: Point) -> bool:
+        return point in self._numbers
 
     def covers(self, point: Point) -> bool:
         """Whether a point of the box lies at or below a corner."""
-        return bool(self._at_or_above(point))
+        return reduce(or_, self._short_of(point), 0) != self._all
 
     def cut(self, point: Point) -> list[Point]:
         """Remove everything at or above a point of the box, and return the new corners."""
-        guards, packed = self._guards, self._pack(point)
-        # The corners nearby, by the guard bits of the axes on which they are short of the point.
-        short: dict[int, list[int]] = defaultdict(list)
-        for key in self._at_or_above(tuple(entry - 1 for entry in point)):
-            short[~(key - packed) & guards].append(key)
-        hit = {key: self._points[key] for key in short[0]}
-        for key in hit:
-            self._remove(key)
+        short_once = short_twice = 0
+        for short in self._short_of(point):
+            short_twice |= short_once & short
+            short_once |= short
+        hit = self._listed(self._all ^ short_once)
+        for corner in hit:
+            self._remove(corner)
         fresh = []
         for axis, entry in enumerate(point):
             if entry == 1:
                 continue
-            # To cover a lowered corner, one must be short on this axis alone, and sort before it.
-            level = short[1 << self._shift * (axis + 1) - 1]
-            lowered = {
-                key - (corner[axis] - entry + 1 << self._shift * axis): corner
-                for key, corner in hit.items()
-            }
-            for key in sorted(lowered, reverse=True):
-                plain, corner = key ^ guards, lowered[key]
-                if not any((other - plain) & guards == guards for other in level):
-                    level.append(key)
-                    fresh.append((*corner[:axis], entry - 1, *corner[axis + 1 :]))
-                    self._add(key, fresh[-1])
+            # To cover a lowered corner, one must be short on this axis alone, and sort after it.
+            level = self._listed(self._having[axis][entry - 1] & (self._all ^ short_twice))
+            lowered = [(*corner[:axis], entry - 1, *corner[axis + 1 :]) for corner in hit]
+            for corner in sorted(lowered, reverse=True):
+                if not any(all(map(le, corner, other)) for other in level):
+                    level.append(corner)
+                    fresh.append(corner)
+                    self._add(corner)
         return fresh
 
-    def _at_or_above(self, point: Point) -> list[int]:
-        guards, packed = self._guards, self._pack(point)
-        return [
-            key
-            for name, group in self._groups.items()
-            if (name - packed) & guards == guards
-            for key in group
-            if (key - packed) & guards == guards
-        ]
+    def _short_of(self, point: Point) -> Iterator[int]:
+        """For each axis, the set of corners whose entry is less than the point's."""
+        for having, least in zip(self._having, point, strict=True):
+            yield reduce(or_, [corners for entry, corners in having.items() if entry < least], 0)
 
-    def _add(self, key: int, point: Point) -> None:
-        self._points[key] = point
-        self._groups[key | self._rest].add(key)
+    def _listed(self, corners: int) -> list[Point]:
+        found = []
+        while corners:
+            number = corners.bit_length() - 1
+            found.append(self._by_number[number])
+            corners ^= 1 << number
+        return found
 
-    def _remove(self, key: int) -> None:
-        del self._points[key]
-        self._groups[key | self._rest].remove(key)
-        if not self._groups[key | self._rest]:
-            del self._groups[key | self._rest]
+    def _add(self, corner: Point) -> None:
+        number = self._free_numbers.pop() if self._free_numbers else len(self._numbers)
+        self._numbers[corner], self._by_number[number] = number, corner
+        self._toggle(corner, 1 << number)
 
-    def _pack(self, point: Point) -> int:
-        return sum(entry << self._shift * axis for axis, entry in enumerate(point))
+    def _remove(self, corner: Point) -> None:
+        number = self._numbers.pop(corner)
+        self._free_numbers.append(number)
+        self._toggle(corner, 1 << number)
+
+    def _toggle(self, corner: Point, bit: int) -> None:
+        self._all ^= bit
+        for having, entry in zip(self._having, corner, strict=True):
+            having[entry] ^= bit

@@ -10,39 +10,6 @@ import numpy as np
 from algnet.checker.corners import Corners, Point
 
 
-class IndexedCorners(Corners):
-    """The tuned twin of :class:`Corners`: it scans a numpy array with a row for each axis."""
-
-    def __init__(self, top: Point) -> None:
-        self._table = np.zeros((len(top), 64), np.min_scalar_type(max(top, default=0)))
-        self._columns: dict[int, int] = {}
-        self._keys: list[int] = []
-        super().__init__(top)
-
-    def __contains__(self, point: Point) -> bool:
-        return self._pack(point) | self._guards in self._points
-
-    def _at_or_above(self, point: Point) -> list[int]:
-        keys, least = self._keys, np.array(point, self._table.dtype)[:, None]
-        columns = np.flatnonzero((self._table[:, : len(keys)] >= least).all(axis=0)).tolist()
-        return [keys[column] for column in columns]
-
-    def _add(self, key: int, point: Point) -> None:
-        self._points[key] = point
-        column = self._columns[key] = len(self._keys)
-        if column == self._table.shape[1]:
-            self._table = np.hstack([self._table, self._table])
-        self._table[:, column] = point
-        self._keys.append(key)
-
-    def _remove(self, key: int) -> None:
-        del self._points[key]
-        column, last = self._columns.pop(key), self._keys.pop()
-        if last != key:
-            self._columns[last], self._keys[column] = column, last
-            self._table[:, column] = self._points[last]
-
-
 class PointIndex:
     """Finds points of a fixed list by their entries. An answer has a bit for each point."""
 
@@ -71,7 +38,7 @@ class Frontier:
 
     def __init__(self, top: Point) -> None:
         self._top = top
-        self._flipped = IndexedCorners(top)
+        self._flipped = Corners(top)
 
     def __contains__(self, point: Point) -> bool:
         return self._flip(point) in self._flipped
