@@ -11,8 +11,9 @@ from algnet.checker.verify import FORMAT, check, module_of, read_document
 from algnet.designs.design import HasDesign
 from algnet.designs.stated import StatedCircuit
 from algnet.errors import InputError, brief
-from algnet.support.files import FilePath, write_text
+from algnet.support.files import FilePath
 from algnet.support.markup import Verbatim, html_table, latex_words
+from algnet.support.output_files import write_text
 
 
 @dataclass(frozen=True, repr=False)

@@ -3,16 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
-from flint import fmpq
-
+from algnet.circuits.builder import UNIT, CircuitBuilder, scaled
+from algnet.circuits.circuit import ONE, WeightMatrix
 from algnet.errors import InputError
 from algnet.support.sizes import require
 
 T = TypeVar("T")
 D = TypeVar("D")
-
-UNIT = "1"
-"""Fixed numbers are kept as text, ``p`` or ``p/q`` in lowest terms, which hashes and pickles."""
 
 
 class Activation(NamedTuple):
@@ -56,6 +53,25 @@ class Activation(NamedTuple):
                 "an activation lists falling powers with nonzero coefficients, 1 where trainable"
             )
 
+    def new_coefficients(self, builder: CircuitBuilder) -> list[WeightMatrix]:
+        """The builder's next trainable weights, one for each term, if the terms are trainable."""
+        if not self.trainable:
+            return []
+        row = builder.matrix(1, len(self.terms))
+        return [WeightMatrix(row.first + term) for term in range(row.columns)]
+
+    def apply(self, builder: CircuitBuilder, sums: range, trained: Sequence[WeightMatrix]) -> range:
+        """The nodes of its value at each sum. ``trained`` has any trainable coefficients."""
+        if self.is_power:
+            return builder.power(sums, self.degree)
+        builder.reserve(len(sums) * (len(self.terms) + 1))
+        weights = trained or [builder.fixed(number) for _, number in self.terms]
+        blocks = [
+            scaled(builder.power(sums, exponent) if exponent else (ONE,) * len(sums), weight)
+            for (exponent, _), weight in zip(self.terms, weights, strict=True)
+        ]
+        return builder.linear(len(sums), blocks)
+
     def polynomial(self) -> str:
         """The polynomial in z, as text that reads back."""
         parts = []
@@ -77,12 +93,6 @@ class Activation(NamedTuple):
 
 
 LINEAR = Activation.power(1)
-
-
-def fraction(number: str) -> tuple[int, int]:
-    """The numerator and the denominator of a fixed number."""
-    value = fmpq(number)
-    return int(value.p), int(value.q)
 
 
 def common(values: Sequence[T], default: D) -> T | tuple[T, ...] | D:

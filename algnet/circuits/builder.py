@@ -2,9 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
-from algnet.circuits.activation import UNIT, Activation, fraction
+from flint import fmpq
+
 from algnet.circuits.circuit import ONE, Block, Circuit, Gate, Linear, Power, Product, WeightMatrix
 from algnet.support.sizes import require
+
+UNIT = "1"
+"""Fixed numbers are kept as text, ``p`` or ``p/q`` in lowest terms, which hashes and pickles."""
 
 # The analyses of a circuit keep a Python object for each node.
 _MOST_NODES = 2 * 10**6
@@ -43,19 +47,12 @@ class CircuitBuilder:
         self._next_weight += rows
         return column
 
-    def coefficients(self, activation: Activation) -> list[WeightMatrix]:
-        """The next trainable weights, one for each term, if the activation is trainable."""
-        if not activation.trainable:
-            return []
-        row = self.matrix(1, len(activation.terms))
-        return [WeightMatrix(row.first + term) for term in range(row.columns)]
-
     def fixed(self, *numbers: str, rows: int = 1) -> WeightMatrix:
         """A matrix of fixed rational weights, given row by row as text such as ``"-2/3"``."""
         if (numbers, rows) not in self._fixed:
             first = self._parameters + len(self._constants)
             self._fixed[numbers, rows] = WeightMatrix(first, rows, len(numbers) // rows)
-            self._constants += map(fraction, numbers)
+            self._constants += [(int(x.p), int(x.q)) for x in map(fmpq, numbers)]
         return self._fixed[numbers, rows]
 
     def reserve(self, nodes: int) -> None:
@@ -82,20 +79,6 @@ class CircuitBuilder:
             paired = len(factors) // 2 * 2
             factors = [*self.product(factors[:paired:2], factors[1:paired:2]), *factors[paired:]]
         return factors[0]
-
-    def activated(
-        self, sums: range, activation: Activation, trained: Sequence[WeightMatrix] = ()
-    ) -> range:
-        """The activation of each node. ``trained`` has its coefficients, if they are trainable."""
-        if activation.is_power:
-            return self.power(sums, activation.degree)
-        self.reserve(len(sums) * (len(activation.terms) + 1))
-        weights = trained or [self.fixed(number) for _, number in activation.terms]
-        blocks = [
-            scaled(self.power(sums, exponent) if exponent else (ONE,) * len(sums), weight)
-            for (exponent, _), weight in zip(activation.terms, weights, strict=True)
-        ]
-        return self.linear(len(sums), blocks)
 
     def identity(self, nodes: Sequence[int]) -> Block:
         """The block that sends each of the nodes, unchanged, to the sum at its position."""

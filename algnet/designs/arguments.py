@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from algnet.circuits.activation import UNIT, Activation
+from algnet.circuits.activation import Activation
+from algnet.circuits.builder import UNIT
 from algnet.designs.convolutional import Convolutional, Shape
 from algnet.designs.layered import Layered
 from algnet.designs.neurons import Link

@@ -5,22 +5,16 @@ from functools import cached_property
 from itertools import product
 from math import prod
 
-from algnet.circuits.activation import LINEAR, UNIT, Activation, as_keywords, common, describe
-from algnet.circuits.builder import CircuitBuilder
+from algnet.circuits.activation import LINEAR, Activation, as_keywords, common, describe
+from algnet.circuits.builder import UNIT, CircuitBuilder
 from algnet.circuits.circuit import ONE, Block, Circuit
 from algnet.circuits.degrees import Degrees
-from algnet.designs import spans
+from algnet.designs.assembled import AssembledDesign
 from algnet.designs.dense import Dense
-from algnet.designs.design import (
-    Description,
-    Design,
-    Segment,
-    check_layers,
-    is_inside,
-    written_call,
-)
+from algnet.designs.design import Description, Segment, is_inside, written_call
 from algnet.designs.graph import Graph
 from algnet.designs.layered import Layered
+from algnet.designs.layers import check_layers, earlier_layers, last_degrees, room_for
 from algnet.designs.neurons import Neurons, Node, named_by_layer, require_edges, shared_in_layer
 from algnet.errors import InputError
 from algnet.support.sizes import require
@@ -30,7 +24,7 @@ Shape = tuple[int, ...]
 
 
 @dataclass(frozen=True)
-class Convolutional(Design):
+class Convolutional(AssembledDesign):
     """Neurons go by row, then column, then channel, and so do the columns of a filter.
 
     A layer's weights are its filter, a row for each channel that it feeds, and then a bias for
@@ -171,11 +165,11 @@ class Convolutional(Design):
         for layer in range(1, len(channels) - 1):
             # Next to padding, a bias cannot stand in for a constant channel.
             has_free_constant = self.bias and not any(self.padding[layer])
-            for base in spans.earlier_layers(layer):
+            for base in earlier_layers(layer):
                 if channels[base] < channels[layer] and self._is_unpadded(base + 1, layer):
                     variables = channels[base] * prod(self._field(base, layer))
-                    degrees = spans.last_degrees(self.activations[base:layer], self.bias)
-                    room = spans.room_for(channels[layer], variables, degrees, has_free_constant)
+                    degrees = last_degrees(self.activations[base:layer], self.bias)
+                    room = room_for(channels[layer], variables, degrees, has_free_constant)
                     channels[layer] = room
         return self if tuple(channels) == self.channels else replace(self, channels=tuple(channels))
 
@@ -349,7 +343,7 @@ class Convolutional(Design):
             if bias:
                 blocks.append(Block(bias, (ONE,) * len(targets), targets))
             sums = builder.linear(size, blocks)
-            nodes = builder.activated(sums, activation, builder.coefficients(activation))
+            nodes = activation.apply(builder, sums, activation.new_coefficients(builder))
         return builder.circuit(nodes)
 
     def _lay_out_windows(self, builder: CircuitBuilder, layer: int, source: int) -> tuple[int, ...]:

@@ -5,7 +5,6 @@ from math import prod
 from operator import mul
 from typing import TYPE_CHECKING, NamedTuple
 
-from algnet.circuits.activation import Activation
 from algnet.circuits.builder import CircuitBuilder
 from algnet.circuits.circuit import ONE, Block, Circuit
 from algnet.circuits.degrees import Degrees
@@ -142,16 +141,13 @@ class Dense(_Layers, Design):
         return [self._replace(widths=widths) for widths in each_narrower(self.widths)]
 
     def neurons(self) -> "Neurons":
+        from algnet.circuits.activation import Activation
         from algnet.designs.neurons import layered, require_edges
 
         require_edges(self.num_parameters())
         return layered(self.widths, [Activation.power(r) for r in self.degrees], self.bias)
 
     def circuit(self) -> Circuit:
-        """Not cached, as a tuple has no room for that."""
-        return self._assemble()
-
-    def _assemble(self) -> Circuit:
         """Weights are numbered by layer: its matrix by row, then its biases."""
         builder = CircuitBuilder(self.widths[0], self.num_parameters())
         nodes = builder.inputs
@@ -165,7 +161,18 @@ class Dense(_Layers, Design):
             if layer < len(self.degrees):
                 nodes = builder.power(nodes, self.degrees[layer])
                 redundant += range(matrix.first, matrix.first + rows * columns, columns)
-        return builder.circuit(nodes, redundant)
+        circuit = builder.circuit(nodes, redundant)
+        if self.degrees[-1:] == (2,) and self.widths[-1] == 1:
+            return circuit._replace(spare=_spare_in_sum_of_squares(circuit))
+        return circuit
+
+
+def _spare_in_sum_of_squares(circuit: Circuit) -> tuple[int, ...]:
+    """By Cholesky's decomposition, the squared forms may be triangular, with coefficients 1."""
+    (first, rows, columns), coefficients = circuit.matrices[-2:]
+    earlier = [weight for weight in circuit.redundant if weight < first]
+    below = [first + i * columns + j for i in range(rows) for j in range(min(i, columns))]
+    return (*earlier, *below, *range(coefficients.first, coefficients.first + rows))
 
 
 def require_dense(design: Design, subject: str) -> Dense:

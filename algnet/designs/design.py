@@ -3,15 +3,12 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from functools import cached_property
 from operator import le
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol, runtime_checkable
 
-from algnet.circuits.activation import Activation
 from algnet.circuits.circuit import Circuit
-from algnet.circuits.degrees import Degrees, cover, output_degrees
+from algnet.circuits.degrees import Degrees
 from algnet.errors import InputError
-from algnet.support.sizes import require
 
 # What a dense design does without is imported on use, and so is not loaded to check its claims.
 if TYPE_CHECKING:
@@ -24,8 +21,8 @@ Description = dict[str, object]
 class Design(ABC):
     """Immutable and hashable. A subclass is a frozen dataclass or a named tuple.
 
-    It has ``widths`` and ``bias``, and supplies the abstract methods. The counts are then read
-    off its circuit. It may override them with formulas, and tell the prover of its structure.
+    It has ``widths`` and ``bias``, and supplies the abstract methods. It may override the others,
+    to tell the prover of its structure. Most kinds derive from ``AssembledDesign``.
     """
 
     __slots__ = ()
@@ -66,8 +63,17 @@ class Design(ABC):
         """The same functions, from a graph of single neurons."""
 
     @abstractmethod
-    def _assemble(self) -> Circuit:
-        """Build the circuit. :meth:`circuit` finds its redundant weights and keeps it."""
+    def circuit(self) -> Circuit: ...
+
+    @abstractmethod
+    def num_symmetries(self) -> int:
+        """The dimension of the scalings of the weights that keep the function."""
+
+    @abstractmethod
+    def ambient_degrees(self) -> Degrees: ...
+
+    @abstractmethod
+    def ambient_dimension(self) -> int: ...
 
     def label(self) -> str:
         """A name that is short enough to repeat in each step of a proof."""
@@ -108,28 +114,12 @@ class Design(ABC):
 
     # Counts
 
-    def circuit(self) -> Circuit:
-        return self._circuit
-
-    def degrees_by_output(self) -> list[Degrees | None]:
-        return output_degrees(self.circuit())
-
     def output_degree(self) -> int:
         return self.ambient_degrees().high
-
-    def num_symmetries(self) -> int:
-        """The dimension of the scalings of the weights that keep the function."""
-        return len(self.circuit().redundant)
 
     def may_miss_scalings(self) -> bool:
         """Whether its circuit can have the dead or zero nodes that hide a scaling."""
         return False
-
-    def ambient_degrees(self) -> Degrees:
-        return self._degrees
-
-    def ambient_dimension(self) -> int:
-        return self.widths[-1] * self._monomials
 
     def ambient_digits(self) -> float:
         """An upper estimate of the length of the ambient dimension, quick however long that is."""
@@ -201,26 +191,6 @@ class Design(ABC):
             f"which is not so for {self}"
         )
 
-    @cached_property
-    def _degrees(self) -> Degrees:
-        return cover(set(self.degrees_by_output())) or Degrees(0, 0)
-
-    @cached_property
-    def _monomials(self) -> int:
-        return self._degrees.dimension(self.widths[0])
-
-    @cached_property
-    def _circuit(self) -> Circuit:
-        from algnet.circuits.scaling import free_weights
-
-        circuit = self._assemble()
-        return circuit._replace(redundant=free_weights(circuit))
-
-    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        """Pickle the fields, and none of the cached values."""
-        names = getattr(self, "__match_args__", ())
-        return type(self), tuple(getattr(self, name) for name in names)
-
 
 class KeyedWeight(NamedTuple):
     """An array of weights, or a single one if the shape is empty.
@@ -276,18 +246,6 @@ def each_narrower(widths: tuple[int, ...]) -> list[tuple[int, ...]]:
         for layer, width in enumerate(widths[1:-1], 1)
         if width > 1
     ]
-
-
-def check_layers(sizes: Sequence[int], activations: Sequence[Activation]) -> None:
-    """The checks for a design with layers of these sizes and an activation on each hidden one."""
-    if len(sizes) < 2 or len(activations) != len(sizes) - 2:
-        raise InputError("there must be two layers or more, and an activation for each hidden one")
-    require("depth", len(sizes) - 1, "the architecture")
-    require("neurons", sum(sizes), "the architecture")
-    for activation in activations:
-        activation.check()
-        if not isinstance(activation.trainable, bool):
-            raise InputError("only the activations of a graph share coefficients by name")
 
 
 def written_call(function: str, arguments: Iterable[object], keywords: dict[str, object]) -> str:

@@ -5,7 +5,8 @@ from itertools import chain, count
 
 import networkx as nx
 
-from algnet.circuits.activation import LINEAR, UNIT, Activation
+from algnet.circuits.activation import LINEAR, Activation
+from algnet.circuits.builder import UNIT
 from algnet.circuits.circuit import ONE
 from algnet.designs.arguments import read_activation
 from algnet.designs.design import Design

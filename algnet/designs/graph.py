@@ -8,10 +8,11 @@ from functools import cached_property, reduce
 from itertools import groupby
 from operator import or_
 
-from algnet.circuits.activation import LINEAR, UNIT, Activation, common, describe
-from algnet.circuits.builder import CircuitBuilder
+from algnet.circuits.activation import LINEAR, Activation, common, describe
+from algnet.circuits.builder import UNIT, CircuitBuilder
 from algnet.circuits.circuit import ONE, Block, Circuit, WeightMatrix
 from algnet.circuits.degrees import Degrees
+from algnet.designs.assembled import AssembledDesign
 from algnet.designs.dense import Dense
 from algnet.designs.design import Description, Design, KeyedWeight, Segment
 from algnet.designs.neurons import NAME, ZERO, Neurons, Node
@@ -24,7 +25,7 @@ coefficient of an activation, whose owner is a vertex or a name."""
 
 
 @dataclass(frozen=True)
-class Graph(Design):
+class Graph(AssembledDesign):
     """Vertex 0 is the constant 1; the inputs follow, and then the nodes, each after its parents.
 
     ``names`` has an entry for each vertex but the first. It plays no part in equality.
@@ -317,7 +318,7 @@ class Graph(Design):
                 edges = [(builder.product_of(factors), builder.fixed(UNIT).first, UNIT)]
             trained = [WeightMatrix(weights[key]) for key in _coefficients(vertex, node)]
             sums = builder.linear(1, _runs(edges))
-            places[vertex] = builder.activated(sums, node.activation, trained)[0]
+            places[vertex] = node.activation.apply(builder, sums, trained)[0]
         return builder.circuit([places.get(v) or builder.linear(1, ())[0] for v in self.outputs])
 
 

@@ -9,7 +9,8 @@ from xml.etree import ElementTree
 import networkx as nx
 
 from algnet.errors import InputError, brief
-from algnet.support.files import FilePath, read_bytes, write_text
+from algnet.support.files import FilePath, read_bytes
+from algnet.support.output_files import write_text
 
 
 def load(path: FilePath) -> "nx.Graph":

@@ -7,24 +7,24 @@ from itertools import pairwise, product
 from algnet.circuits.activation import LINEAR, Activation, as_keywords, common, describe
 from algnet.circuits.builder import CircuitBuilder
 from algnet.circuits.circuit import ONE, Block, Circuit
-from algnet.designs import spans
+from algnet.designs.assembled import AssembledDesign
 from algnet.designs.dense import Dense
 from algnet.designs.design import (
     Description,
     Design,
     Segment,
-    check_layers,
     each_narrower,
     is_inside,
     written_call,
 )
 from algnet.designs.graph import Graph
+from algnet.designs.layers import check_layers, earlier_layers, last_degrees, room_for
 from algnet.designs.neurons import Link, Neurons, Node, layered, require_edges
 from algnet.errors import InputError
 
 
 @dataclass(frozen=True)
-class Layered(Design):
+class Layered(AssembledDesign):
     """The weights are those of the dense network, then the skips, then trainable coefficients."""
 
     rules = Graph.rules
@@ -111,14 +111,14 @@ class Layered(Design):
         """An identity ties the widths at its two ends, so those stay as they are."""
         widths, links = list(self.widths), self.skips + self.residuals
         for layer in sorted(set(range(1, len(widths) - 1)).difference(*self.residuals)):
-            for base in spans.earlier_layers(layer):
+            for base in earlier_layers(layer):
                 # The variables are all activations that the layers after the base read from before.
                 entering = [(i, j) for i, j in links if base < j <= layer]
                 variables = sum(widths[k] for k in {base, *(i for i, _ in entering if i < base)})
                 if variables < widths[layer]:
                     shifted = [(max(i - base, 0), j - base) for i, j in entering]
-                    degrees = spans.last_degrees(self.activations[base:layer], self.bias, shifted)
-                    widths[layer] = spans.room_for(widths[layer], variables, degrees, self.bias)
+                    degrees = last_degrees(self.activations[base:layer], self.bias, shifted)
+                    widths[layer] = room_for(widths[layer], variables, degrees, self.bias)
         return self if tuple(widths) == self.widths else replace(self, widths=tuple(widths))
 
     def segment(self, first: int, last: int, wide: bool) -> Segment | None:
@@ -192,5 +192,5 @@ class Layered(Design):
             blocks += [builder.identity(layers[i]) for i, to in self.residuals if to == j]
             builder.reserve(widths[j] + sum(len(block.sources) for block in blocks))
             sums = builder.linear(widths[j], blocks)
-            layers.append(builder.activated(sums, activation, builder.coefficients(activation)))
+            layers.append(activation.apply(builder, sums, activation.new_coefficients(builder)))
         return builder.circuit(layers[-1])

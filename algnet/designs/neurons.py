@@ -5,7 +5,8 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import accumulate, compress, zip_longest
 from typing import NamedTuple
 
-from algnet.circuits.activation import LINEAR, UNIT, Activation
+from algnet.circuits.activation import LINEAR, Activation
+from algnet.circuits.builder import UNIT
 from algnet.circuits.circuit import ONE
 from algnet.support.sizes import require
 

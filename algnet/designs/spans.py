@@ -4,13 +4,11 @@ With biases the constant 1 is one more generator in every layer, and spans are c
 modulo the constants. The proofs are in docs/mathematics/proof-rules.md and bottlenecks.md.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import lru_cache
 from math import comb
 from typing import TYPE_CHECKING, TypeVar
 
-from algnet.circuits.activation import Activation
-from algnet.circuits.degrees import Degrees, cover
 from algnet.exact.counting import count_forms
 
 if TYPE_CHECKING:
@@ -108,31 +106,3 @@ def least_span(widths: Widths, degrees: tuple[int, ...], bias: bool, layer: int)
             )
         span, free = room, min(room, free)
     return span - bias
-
-
-def earlier_layers(layer: int) -> list[int]:
-    """The layers in whose activations the rule of clamping writes those of this one."""
-    return sorted({0, *range(max(0, layer - REACH), layer)})
-
-
-def last_degrees(
-    activations: Sequence[Activation], bias: bool, links: Sequence[tuple[int, int]] = ()
-) -> Degrees:
-    """The degrees that occur after the last activation, where layer 0 has the degree 1.
-
-    Each layer reads the one before it, and those that ``links`` joins to it.
-    """
-    degrees = [Degrees(1, 1)]
-    for layer, activation in enumerate(activations, 1):
-        read = [degrees[-1], *(degrees[i] for i, j in links if j == layer)]
-        low, high, step = cover([*read, Degrees(0, 0) if bias else None]) or read[0]
-        powers = (Degrees(k * low, k * high, step if k else 0) for k, _ in activation.terms)
-        degrees.append(cover(powers) or read[0])
-    return degrees[-1]
-
-
-def room_for(width: int, variables: int, degrees: Degrees, has_free_constant: bool) -> int:
-    """The least of ``width`` and the number of monomials, of which 1 may come for free."""
-    if variables > width or (variables > 1 and degrees.high > width):
-        return width
-    return min(width, degrees.dimension(variables) - has_free_constant)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
 from algnet.circuits.circuit import Block, Circuit, Gate, Linear, Power, WeightMatrix
+from algnet.designs.assembled import AssembledDesign
 from algnet.designs.design import Description, Design
 
 if TYPE_CHECKING:
@@ -11,7 +12,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class StatedCircuit(Design):
+class StatedCircuit(AssembledDesign):
     """It has no layers and no name, so only the rules that read a circuit apply to it.
 
     Its sentence says nothing of where it came from, since nothing here could check that.

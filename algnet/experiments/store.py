@@ -16,7 +16,8 @@ from contextlib import suppress
 from typing import Any, Self, TypeVar
 
 from algnet.errors import InputError, LimitError, brief
-from algnet.support.files import FilePath, is_read_only, sqlite_application_id
+from algnet.support.files import FilePath
+from algnet.support.output_files import is_read_only, sqlite_application_id
 
 T = TypeVar("T")
 

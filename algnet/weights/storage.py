@@ -12,8 +12,9 @@ from algnet.exact.number_fields.number_field import NumberField
 from algnet.exact.polynomials.indeterminates import Indeterminates, ring_from_json
 from algnet.exact.rings import QQ
 from algnet.exact.scalars import rational
-from algnet.support.files import FilePath, read_bytes, write_text
+from algnet.support.files import FilePath, read_bytes
 from algnet.support.integers import whole_number
+from algnet.support.output_files import write_text
 from algnet.support.sizes import require
 from algnet.weights import conjugate_storage, layout
 from algnet.weights.number_field_weights import common_root, in_powers_of_t

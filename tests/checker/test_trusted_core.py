@@ -18,15 +18,17 @@ ROOT = Path(__file__).parents[2]
 
 ALWAYS = """
     errors support.files support.integers support.progress support.sizes support.version
-    exact.counting linalg.modular.plain circuits.activation circuits.backpropagation
-    circuits.builder circuits.circuit circuits.degrees circuits.folding designs.design designs.dense
-    designs.spans checker.verify checker.fields checker.witness
+    exact.counting linalg.modular.plain circuits.backpropagation circuits.builder circuits.circuit
+    circuits.degrees designs.design designs.dense designs.spans checker.verify checker.fields
+    checker.witness
 """
 BOUNDS = "checker.designs checker.evidence checker.rules checker.rules.general"
 ONE_DESIGN = f"{BOUNDS} checker.claims"
-NEURONS = "designs.graph designs.neurons"
-NOT_DENSE = f"{ONE_DESIGN} checker.designs.values circuits.scaling"
-COEFFICIENTS = "checker.solutions.coefficients circuits.heights"
+ASSEMBLED = "designs.assembled circuits.folding circuits.output_degrees circuits.scaling"
+NEURONS = "designs.graph designs.neurons circuits.activation"
+LAYERS = f"{NEURONS} designs.layered designs.layers"
+NOT_DENSE = f"{ONE_DESIGN} {ASSEMBLED} checker.designs.values"
+COEFFICIENTS = "checker.solutions.coefficients circuits.folding circuits.heights"
 FORMS = f"""
     {COEFFICIENTS} exact.elements exact.polynomials.monomials support.flint_pickling
     support.interruptible
@@ -51,23 +53,22 @@ LOADED = {
     ),
     "A stated circuit": (
         "certificate-v2-circuit",
-        f"{ONE_DESIGN} checker.designs.circuit circuits.scaling designs.stated",
+        f"{ONE_DESIGN} {ASSEMBLED} checker.designs.circuit designs.stated",
     ),
     "A graph": ("certificate-v1-graph", f"{NOT_DENSE} {NEURONS} checker.designs.graph"),
     "Layers with a skip": (
         "certificate-v2-layered",
-        f"""{NOT_DENSE} {NEURONS} checker.designs.layered designs.layered checker.rules.dense
+        f"""{NOT_DENSE} {LAYERS} checker.designs.layered checker.rules.dense
         checker.rules.structural""",
     ),
     "Layers, by the rule `symmetries`": (
         "certificate-v2-symmetries",
-        f"""{NOT_DENSE} {NEURONS} checker.designs.layered designs.layered checker.rules.fibres
+        f"""{NOT_DENSE} {LAYERS} checker.designs.layered checker.rules.fibres
         checker.rules.identities""",
     ),
     "A convolution": (
         "certificate-v2-convolutional",
-        f"""{NOT_DENSE} {NEURONS} checker.designs.convolutional designs.convolutional
-        designs.layered""",
+        f"{NOT_DENSE} {LAYERS} checker.designs.convolutional designs.convolutional",
     ),
     "A formula": (
         "certificate-v2-formula",
@@ -75,9 +76,9 @@ LOADED = {
         designs.traced.attention designs.traced.bases designs.traced.design designs.traced.formula
         designs.traced.lowering designs.traced.numpy_functions designs.traced.program
         designs.traced.tracing designs.traced.unrolling designs.widths exact.accepted exact.arrays
-        exact.elements exact.lists exact.rounding exact.scalars support.markup""",
+        exact.elements exact.lists exact.rounding exact.scalars support.markup circuits.activation""",
     ),
-    "`outside`, dense": ("outside-v1", "checker.designs checker.outside exact.elements"),
+    "`outside`, dense": ("outside-v1", "checker.designs checker.outside circuits.folding exact.elements"),
     "`flattening`": (
         "certificate-v2-flattening",
         f"{FORMS} checker.ranks.flattening checker.ranks.forms",
@@ -89,9 +90,9 @@ LOADED = {
     ),
     "`count`, dense": (
         "certificate-v2-count",
-        f"""{ONE_DESIGN} {COEFFICIENTS} {NEURONS} checker.counts.enclosures checker.counts.loss
-        checker.counts.lower_bound checker.counts.quantities checker.solutions.krawczyk
-        circuits.tape designs.convolutional designs.layered""",
+        f"""{ONE_DESIGN} {COEFFICIENTS} {ASSEMBLED} {LAYERS} checker.counts.enclosures
+        checker.counts.loss checker.counts.lower_bound checker.counts.quantities
+        checker.solutions.krawczyk circuits.tape designs.convolutional""",
     ),
 }
 

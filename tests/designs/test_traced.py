@@ -12,7 +12,7 @@ import pytest
 import algnet
 from algnet import Architecture, InputError, InvalidCertificate, LimitError, Network
 from algnet.checker.witness import gradients
-from algnet.circuits.degrees import output_degrees
+from algnet.circuits.output_degrees import output_degrees
 from algnet.circuits.scaling import free_weights
 from algnet.dimension.jacobian import tuned
 from algnet.dimension.jacobian.sampling import random_witness

@@ -10,7 +10,7 @@ import pytest
 
 from algnet import InputError, LimitError
 from algnet.experiments.store import Store
-from algnet.support.files import write_text
+from algnet.support.output_files import write_text
 
 WRITER = """
 import sys

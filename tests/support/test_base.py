@@ -2,7 +2,7 @@ import pytest
 
 import algnet
 from algnet import InputError, LimitError
-from algnet.support.files import write_text
+from algnet.support.output_files import write_text
 from algnet.support.sizes import require
 
 

@@ -11,8 +11,9 @@ from collections.abc import Iterable, Mapping
 from algnet.algebra.scripts.maps import RingMap
 from algnet.exact.polynomials.polynomial import Polynomial
 from algnet.exact.text.names import GREEK
-from algnet.support.files import FilePath, write_text
+from algnet.support.files import FilePath
 from algnet.support.markup import Verbatim
+from algnet.support.output_files import write_text
 
 _MACAULAY2 = """\
 -- {title}

@@ -7,7 +7,7 @@ from algnet.certificates.building import CLAIMS
 from algnet.cli import options
 from algnet.cli.architecture_options import architecture_options
 from algnet.linalg.loading import expect_one_question
-from algnet.support.files import require_output
+from algnet.support.output_files import require_output
 
 
 @click.command("certify", context_settings=options.NEGATIVE_WIDTHS)

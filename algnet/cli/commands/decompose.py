@@ -15,7 +15,7 @@ from algnet.cli.options import (
     polynomials_argument,
 )
 from algnet.errors import InputError
-from algnet.support.files import require_output
+from algnet.support.output_files import require_output
 
 if TYPE_CHECKING:
     from algnet.waring.decomposition import Decomposition

@@ -11,7 +11,7 @@ from algnet.cli.architecture_options import architecture_options
 from algnet.cli.running_options import running_options
 from algnet.experiments.counts import CountOptions, run_count
 from algnet.geometry.counts.count import COUNT_ALGORITHMS, MOST_SOLUTIONS
-from algnet.support.files import require_output
+from algnet.support.output_files import require_output
 
 
 @click.command("degree", context_settings=options.NEGATIVE_WIDTHS)

@@ -7,7 +7,7 @@ import click
 from algnet.cli import options
 from algnet.cli.running_options import running_options
 from algnet.families import minimal_filling
-from algnet.support.files import require_output
+from algnet.support.output_files import require_output
 
 
 @click.command("search")

@@ -8,7 +8,7 @@ from algnet.architecture import Architecture
 from algnet.cli import options
 from algnet.cli.architecture_options import architecture_options
 from algnet.errors import InputError
-from algnet.support.files import require_output
+from algnet.support.output_files import require_output
 
 
 @click.command("solve", context_settings=options.NEGATIVE_POLYNOMIALS)

@@ -18,7 +18,7 @@ from algnet.experiments.tables.table import FORMATS, check_columns, format_of, n
 from algnet.experiments.workers import Workers
 from algnet.families import worklist_of
 from algnet.linalg.loading import expect_one_question
-from algnet.support.files import require_output
+from algnet.support.output_files import require_output
 
 if TYPE_CHECKING:
     from distributed import Client

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from algnet.circuits.circuit import Circuit
 from algnet.circuits.scaling import Scalings
+from algnet.designs.assembled import AssembledDesign
 from algnet.designs.design import Description, Design, KeyedWeight
 from algnet.designs.neurons import Neurons
 from algnet.designs.traced.bases import spare_weights
@@ -27,7 +28,7 @@ _FEW_TOKENS = 4  # stored certificates depend on this number
 
 
 @dataclass(frozen=True)
-class Traced(Design):
+class Traced(AssembledDesign):
     """The input, each weight array and the output are flattened row by row.
 
     The weights are numbered in the order in which the program lists their arrays.

@@ -12,8 +12,7 @@ from math import prod
 import numpy as np
 from numpy.typing import NDArray
 
-from algnet.circuits.activation import UNIT
-from algnet.circuits.builder import CircuitBuilder
+from algnet.circuits.builder import UNIT, CircuitBuilder
 from algnet.circuits.circuit import ONE, Block, Circuit, WeightMatrix
 from algnet.designs.traced.program import (
     Add,

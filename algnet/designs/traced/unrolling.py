@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from flint import fmpq
 
-from algnet.circuits.activation import UNIT, Activation
+from algnet.circuits.activation import Activation
+from algnet.circuits.builder import UNIT
 from algnet.circuits.circuit import Circuit, Linear, Power
 from algnet.designs.neurons import Neurons, Node, require_edges
 

@@ -10,8 +10,9 @@ from algnet.dimension.report import Report
 from algnet.errors import InputError, brief
 from algnet.experiments.tables import formats
 from algnet.experiments.tables.grids import is_dense
-from algnet.support.files import FilePath, require_output, write_text
+from algnet.support.files import FilePath
 from algnet.support.markup import html_table, text_table
+from algnet.support.output_files import require_output, write_text
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Series

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from algnet.checker.counts.loss import Metric, SquaredLoss
 from algnet.circuits.circuit import Circuit
-from algnet.circuits.degrees import output_degrees
+from algnet.circuits.output_degrees import output_degrees
 from algnet.circuits.tape import Tape
 from algnet.numerical.balls import best_samples
 from algnet.numerical.lane_programs import evaluate, evaluate_in_parts
