@@ -7,20 +7,18 @@ therefore may use the compiled kernels without adding them to what a proof rests
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from random import Random
 
 from algnet.checker.rules import Step
 from algnet.circuits.circuit import Circuit
 from algnet.designs.design import Design
-from algnet.dimension.bounds import is_usable
-from algnet.dimension.jacobian.sampling import sampled_rank
+from algnet.dimension.jacobian.sampling import sampled_rank, usable_prime
 from algnet.errors import InvalidCertificate, LimitError
-from algnet.linalg.modular.primes import NARROW_BITS, random_prime
+from algnet.linalg.modular.primes import NARROW_BITS
 from algnet.support.progress import Progress
 from algnet.support.randomness import Randomness, Seed
 
-# The operations that building may spend. They cover a complete list of depth 9, or one bound of
-# about 4,000. A rule is instant at sizes that no rank reaches, and must stay usable there.
+# The operations that building may spend on one bound, which is enough for a rank of about 4,000.
+# A rule is instant at sizes that no rank reaches, and must stay usable there.
 _BUILDING_WORK = 10**11
 
 
@@ -43,20 +41,17 @@ def audit_steps(steps: Sequence[Step]) -> None:
 def audit_bounds(bounds: Mapping[Design, int], seed: Seed) -> None:
     """Raise an ``AssertionError``, as a report does, if a rank exceeds one of the bounds.
 
-    They are taken in a shuffled order, and those for which no work is left are passed over.
+    A bound that is too large to rank is passed over.
     """
-    randomness, work_left = Randomness(seed, "audit"), _BUILDING_WORK
-    shuffled = Random(0).sample(list(bounds), len(bounds))
+    randomness = Randomness(seed, "audit")
     with Progress("auditing", len(bounds)) as progress:
-        for design in progress.each(shuffled):
-            if (bound := bounds[design]) ** 3 > work_left:
+        for design, bound in progress.each(bounds.items()):
+            if bound**3 > _BUILDING_WORK:
                 continue
             with suppress(LimitError):
                 circuit = design.clamped().core().circuit()
-                work = bound * (circuit.edges + bound * (bound + circuit.nodes))
-                if work > work_left:
+                if bound * (circuit.edges + bound * (bound + circuit.nodes)) > _BUILDING_WORK:
                     continue
-                work_left -= work
                 if (rank := _rank_past(circuit, bound, randomness)) > bound:
                     raise AssertionError(
                         f"a rank of {rank} exceeds the bound {bound} on {design}: "
@@ -66,7 +61,6 @@ def audit_bounds(bounds: Mapping[Design, int], seed: Seed) -> None:
 
 def _rank_past(circuit: Circuit, bound: int, randomness: Randomness) -> int:
     """A rank at a random point, with enough samples to exceed the bound."""
-    while not is_usable(prime := random_prime(NARROW_BITS, randomness), circuit):
-        continue
+    prime = usable_prime(circuit, NARROW_BITS, randomness)
     # No weight is left out as redundant: that would assume the symmetries which are on trial.
     return sampled_rank(circuit._replace(redundant=(), spare=()), bound, prime, randomness)

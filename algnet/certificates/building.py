@@ -11,8 +11,8 @@ from algnet.circuits.circuit import Circuit
 from algnet.designs.dense import Dense
 from algnet.designs.design import Design
 from algnet.designs.stated import StatedCircuit
-from algnet.dimension.bounds import Method, describe_gap, dimension_bounds, is_usable
-from algnet.dimension.jacobian.sampling import random_witness, sample_count, sampled_rank
+from algnet.dimension.bounds import Method, describe_gap, dimension_bounds
+from algnet.dimension.jacobian.sampling import is_usable, random_witness, sample_count, sampled_rank
 from algnet.dimension.prover import Prover
 from algnet.errors import InputError, NotProved, brief
 from algnet.linalg.modular.primes import NARROW_BITS, WIDE_BITS, random_prime

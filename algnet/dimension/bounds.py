@@ -7,7 +7,7 @@ from algnet.circuits.circuit import Circuit
 from algnet.designs.design import Design
 from algnet.dimension.chance import Trials, cheapest_trials, miss_chance, miss_numerator
 from algnet.dimension.formulas import known_dimension
-from algnet.dimension.jacobian.sampling import sampled_rank
+from algnet.dimension.jacobian.sampling import is_usable, sampled_rank
 from algnet.dimension.prover import Prover
 from algnet.errors import InputError, NotProved, brief
 from algnet.linalg.modular.primes import NARROW_BITS, random_prime
@@ -129,11 +129,6 @@ def reaches(design: Design, most: int, method: Method, prover: Prover | None = N
     if design.expected_dimension() < most or prover[design] < most:
         return False
     return dimension_bounds(design, method, prover).lower == most
-
-
-def is_usable(prime: int, circuit: Circuit) -> bool:
-    """Whether the fixed weights exist modulo the prime."""
-    return not circuit.constants or all(bottom % prime for _, bottom in circuit.constants)
 
 
 def describe_gap(design: Design, bounds: Bounds) -> str:

@@ -15,16 +15,15 @@ from algnet.circuits.circuit import Circuit
 from algnet.designs.dense import Dense
 from algnet.designs.design import Design
 from algnet.designs.layered import Layered
-from algnet.dimension.bounds import Bounds, Method, is_usable, reaches
+from algnet.dimension.bounds import Bounds, Method, reaches
 from algnet.dimension.chance import miss_numerator, require_prime_size
-from algnet.dimension.jacobian.sampling import random_witness
+from algnet.dimension.jacobian.sampling import random_witness, usable_prime
 from algnet.dimension.prover import Prover
 from algnet.errors import LimitError, NotProved
 from algnet.exact.counting import count_forms
 from algnet.exact.elements import Monomial
 from algnet.linalg.dispatch import reduced_form
 from algnet.linalg.modular.plain import rank_modulo
-from algnet.linalg.modular.primes import random_prime
 from algnet.support.progress import Progress
 from algnet.support.randomness import Randomness
 from algnet.support.sizes import require
@@ -156,8 +155,7 @@ def _rank_at(circuit: Circuit, count: int, method: Method, randomness: Randomnes
     bits = max(62, ceil(log2(miss_numerator(circuit, count)) - log2(chance)) + 1)
     require_prime_size(bits)
     require_plain(circuit, count)
-    while not is_usable(prime := random_prime(bits, randomness), circuit):
-        pass
+    prime = usable_prime(circuit, bits, randomness)
     witness = random_witness(circuit, count, prime, randomness)
     rows, draws, previous = [_values(circuit, witness)], 1, -1
     while previous < (rank := rank_modulo(rows, prime)) < count:

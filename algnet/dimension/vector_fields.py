@@ -20,11 +20,10 @@ from algnet.circuits.circuit import Circuit
 from algnet.circuits.scaling import ExponentEquations, Form
 from algnet.designs.design import Design
 from algnet.dimension.gradient_samples import GradientSamples, Term
-from algnet.dimension.jacobian.sampling import random_witness
+from algnet.dimension.jacobian.sampling import random_witness, usable_prime
 from algnet.linalg.dispatch import lift_kernel, modular_reduced_form
 from algnet.linalg.modular.arrays import Residues
 from algnet.linalg.modular.plain import matrix_modulo
-from algnet.linalg.modular.primes import random_prime
 from algnet.support.progress import Progress
 from algnet.support.randomness import Randomness
 from algnet.support.sizes import require
@@ -55,9 +54,7 @@ def find_orbit(design: Design) -> SymmetryOrbit:
     """The largest orbit that the search finds. Its random choices are the same in every run."""
     require("work", 10 * design.num_parameters() ** 2 * _ENTRY_WORK, _JOB)
     circuit, randomness = design.core().circuit(), Randomness(0, "symmetries")
-    prime = random_prime(_BITS, randomness)
-    while any(denominator % prime == 0 for _, denominator in circuit.constants):
-        prime = random_prime(_BITS, randomness)
+    prime = usable_prime(circuit, _BITS, randomness)
     witness = random_witness(circuit, circuit.parameters + 1, prime, randomness)
     weights, flat = list(witness.weights), kernel_at(circuit, witness)
     definitions = Definitions(circuit)

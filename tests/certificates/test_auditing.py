@@ -68,6 +68,15 @@ def test_a_false_rule_at_a_corner_of_a_complete_list(plant):
         building.certify_complete([Dense((2, 3, 1), (3,))], [Dense((2, 2, 1), (3,))], seed=1)
 
 
+def test_a_long_list_has_every_corner_audited(monkeypatch):
+    """The limit on work holds for each bound, and would allow only a few of them together."""
+    ranked, rank_past = [], auditing._rank_past
+    monkeypatch.setattr(auditing, "_BUILDING_WORK", 10**7)
+    monkeypatch.setattr(auditing, "_rank_past", lambda *job: ranked.append(job) or rank_past(*job))
+    algnet.minimal_filling(2, 1, 7).certificate()
+    assert len(ranked) >= 20
+
+
 def test_a_false_step_inside_a_true_claim(plant, tmp_path):
     """Building ranks only the last bound, which has room for the error."""
     document = algnet.minimal_filling(2, 1, 4).certificate(seed=1).to_json()

@@ -3,7 +3,7 @@
 from algnet.checker.witness import Witness, require_plain, witnessed_rank
 from algnet.circuits.circuit import Circuit
 from algnet.linalg.loading import kernels_pay
-from algnet.linalg.modular.primes import WIDE_BITS
+from algnet.linalg.modular.primes import WIDE_BITS, random_prime
 from algnet.support.randomness import Randomness
 from algnet.support.sizes import require
 
@@ -58,3 +58,15 @@ def random_witness(circuit: Circuit, count: int, prime: int, randomness: Randomn
     rows = [flat[start : start + size] for start in range(0, len(flat), size)]
     points = [row[: circuit.inputs] for row in rows]
     return Witness(prime, weights, points, [row[circuit.inputs :] for row in rows])
+
+
+def is_usable(prime: int, circuit: Circuit) -> bool:
+    """Whether the fixed weights exist modulo the prime."""
+    return not circuit.constants or all(bottom % prime for _, bottom in circuit.constants)
+
+
+def usable_prime(circuit: Circuit, bits: int, randomness: Randomness) -> int:
+    """A random prime of that size, modulo which the fixed weights exist."""
+    while not is_usable(prime := random_prime(bits, randomness), circuit):
+        continue
+    return prime
