@@ -11,7 +11,8 @@ from algnet.exact.polynomials.polynomial import Polynomial
 from algnet.exact.text.printing import signed_sum
 from algnet.exact.text.wrapping import wrapped
 from algnet.support.markup import latex_lines, latex_words
-from algnet.waring.decomposition import SHOWN_TERMS, NumericalTerm, TermWriter, basis_text
+from algnet.waring.decomposition import SHOWN_TERMS, NumericalTerm
+from algnet.waring.term_writer import TermWriter, basis_text
 
 if TYPE_CHECKING:
     import sympy
