@@ -7,7 +7,6 @@ rows that needs no pivoting, so all lanes do the same work.
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from algnet.numerical.lanes import (
     LANES,
@@ -26,48 +25,36 @@ from algnet.numerical.lanes import (
     zero_rows,
 )
 
-# Exchanging rows is done a lane at a time, so a row stays unless another is this much longer.
-_PIVOT_RATIO = 4.0
-
 
 class Factors(NamedTuple):
     """A matrix in each lane, which :func:`factorise` turns into L and Q in place.
 
     ``table`` has ``unknowns + rank`` entries for each equation: its row of J, later of Q, and then
-    its row of L, with the diagonal inverted. ``order`` says which equation each row holds.
+    its row of L, with the diagonal inverted. There are ``rank`` equations.
     """
 
     table: LaneRows
-    order: NDArray[np.int64]
     scratch: LaneRows
     unknowns: int
     rank: int
 
 
 @allocating_step
-def empty_factors(equations: int, unknowns: int, rank: int) -> Factors:
-    table = zero_rows(equations * (unknowns + rank))
-    order = np.zeros((equations, LANES), np.int64)
-    return Factors(table, order, zero_rows(equations), unknowns, rank)
+def empty_factors(unknowns: int, rank: int) -> Factors:
+    return Factors(zero_rows(rank * (unknowns + rank)), zero_rows(rank), unknowns, rank)
 
 
 @kernel_step
 def factorise(factors: Factors) -> None:
-    """Orthonormalise ``rank`` of the rows. Where there are more, each lane chooses its own."""
-    table, order, scratch, unknowns, rank = factors
-    equations, width = len(order), unknowns + rank
-    for row in range(equations):
-        for lane in range(LANES):
-            order[row, lane] = row
+    """Orthonormalise the rows."""
+    table, scratch, unknowns, rank = factors
+    width = unknowns + rank
     for pivot in range(rank):
         first = pivot * width
-        for row in range(pivot, equations if equations > rank else pivot + 1):
-            total = everywhere(0.0)
-            for place in range(row * width, row * width + unknowns):
-                total = accumulate(load(table, place), conjugate(load(table, place)), total)
-            store(scratch, row, total)
-        if equations > rank:
-            _bring_up_long_rows(factors, pivot)
+        total = everywhere(0.0)
+        for place in range(first, first + unknowns):
+            total = accumulate(load(table, place), conjugate(load(table, place)), total)
+        store(scratch, pivot, total)
         for lane in range(LANES):
             # After an overflow this gives NaN, where 1/√∞ would pass for a correction of zero.
             square = scratch[pivot, REAL, lane]
@@ -77,13 +64,13 @@ def factorise(factors: Factors) -> None:
         for place in range(first, first + unknowns):
             store(table, place, scaled(load(table, place), reciprocal))
 
-        for start in range(first + width, equations * width, width):
+        for start in range(first + width, rank * width, width):
             overlap = everywhere(0.0)
             for column in range(unknowns):
                 unit = conjugate(load(table, first + column))
                 overlap = accumulate(load(table, start + column), unit, overlap)
             store(table, start + unknowns + pivot, overlap)
-        for start in range(first + width, equations * width, width):
+        for start in range(first + width, rank * width, width):
             multiple = negative(load(table, start + unknowns + pivot))
             for column in range(unknowns):
                 unit, entry = load(table, first + column), load(table, start + column)
@@ -91,40 +78,12 @@ def factorise(factors: Factors) -> None:
 
 
 @kernel_step
-def _bring_up_long_rows(factors: Factors, pivot: int) -> None:
-    """In each lane, put a long row in the pivot's place. ``scratch`` has the squared lengths."""
-    table, order, squares, unknowns, rank = factors
-    width = unknowns + rank
-    for lane in range(LANES):
-        best, longest = pivot, _PIVOT_RATIO**2 * squares[pivot, REAL, lane]
-        for row in range(pivot + 1, len(order)):
-            if squares[row, REAL, lane] > longest:
-                best, longest = row, squares[row, REAL, lane]
-        if best == pivot:
-            continue
-        squares[pivot, REAL, lane] = longest
-        order[pivot, lane], order[best, lane] = order[best, lane], order[pivot, lane]
-        for column in range(unknowns + pivot):
-            upper, lower = pivot * width + column, best * width + column
-            for part in range(2):
-                kept = table[upper, part, lane]
-                table[upper, part, lane] = table[lower, part, lane]
-                table[lower, part, lane] = kept
-
-
-@kernel_step
 def solve(factors: Factors, right: LaneRows, solution: LaneRows) -> None:
-    """Write the x of least norm that satisfies the chosen equations of J·x = ``right``."""
-    table, order, scratch, unknowns, rank = factors
+    """Write the x of least norm that satisfies J·x = ``right``."""
+    table, scratch, unknowns, rank = factors
     width = unknowns + rank
     for row in range(rank):
-        if len(order) > rank:
-            for lane in range(LANES):
-                for part in range(2):
-                    scratch[row, part, lane] = right[order[row, lane], part, lane]
-            total = load(scratch, row)
-        else:
-            total = load(right, row)
+        total = load(right, row)
         lower = row * width + unknowns
         for column in range(row):
             entry = negative(load(table, lower + column))

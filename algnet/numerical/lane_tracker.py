@@ -123,8 +123,6 @@ def track_in_lanes(system: RecordedSystem, paths: Paths, most_steps: int, accura
         _correct(work, total, first)
         _evaluate(work, 1.0, 0.0, work.residuals)
         _correct(work, total, second)
-        if len(work.residuals) > system.rank:
-            _heed_all_equations(work, second, moved)
         for row in range(unknowns):
             store(total, row, add(load(work.unknowns, row), negative(load(point, row))))
         _measure(work, total, moved)
@@ -234,7 +232,7 @@ def _workspace(
         zero_rows(parameters),
         zero_rows(parameters),
         zero_rows(parameters),
-        empty_factors(equations, unknowns, system.rank),
+        empty_factors(unknowns, system.rank),
         zero_rows(equations),
         zero_rows(equations),
         zero_rows(1),
@@ -302,20 +300,6 @@ def _correct(work: _Workspace, correction: LaneRows, sizes: NDArray[np.float64])
     for row in range(len(correction)):
         store(work.unknowns, row, add(load(work.unknowns, row), negative(load(correction, row))))
     _measure(work, correction, sizes)
-
-
-@kernel_step
-def _heed_all_equations(
-    work: _Workspace, sizes: NDArray[np.float64], scratch: NDArray[np.float64]
-) -> None:
-    """Raise the size of each correction to the least that the residuals of all equations call for.
-
-    Otherwise a path could move on to a point that solves only the equations that were chosen.
-    """
-    _measure(work, work.residuals, scratch)
-    reciprocal_of_long_row = work.factors.table[len(work.unknowns), REAL]
-    for lane in range(LANES):
-        sizes[lane] = max(sizes[lane], scratch[lane] * reciprocal_of_long_row[lane] / 2)
 
 
 @kernel_step

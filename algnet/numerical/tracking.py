@@ -61,8 +61,9 @@ class Tracker:
     def __init__(self, system: System, unknowns: int, parameters: int) -> None:
         self.system = system
         self.recorded = record(system, unknowns, parameters)
-        equations = len(self.recorded.residuals.outputs)
-        one_stage = len(self.recorded.linearise.instructions) + equations * system.rank * unknowns
+        if len(self.recorded.residuals.outputs) != system.rank:
+            raise ValueError("a tracked system must have as many equations as its rank")
+        one_stage = len(self.recorded.linearise.instructions) + system.rank**2 * unknowns
         self.work_of_a_path = 4 * one_stage * _USUAL_STEPS // LANES
         """Roughly how many operations on lanes a path takes, each of about a nanosecond."""
         self._steps_of_a_call = max(2 * _STEPS_OF_A_STRETCH, _WORK_OF_A_CALL // (4 * one_stage))

@@ -26,18 +26,15 @@ ARCHITECTURES = [
 
 
 class Roots:
-    """z^3 = q, repeated as often as asked."""
+    """z^3 = q."""
 
     rank = 1
 
-    def __init__(self, copies=1):
-        self.factors = np.arange(copies, dtype=object) * 9 + (copies == 1)
-
     def residuals(self, unknowns, parameters):
-        return self.factors * (unknowns[0] ** 3 - parameters[0])
+        return np.array([unknowns[0] ** 3 - parameters[0]])
 
     def linearise(self, unknowns, parameters):
-        jacobian = self.factors[:, None] * (3 * unknowns[0] ** 2)
+        jacobian = np.array([[3 * unknowns[0] ** 2]])
         return self.residuals(unknowns, parameters), jacobian
 
 
@@ -56,10 +53,16 @@ class NearlyParallel:
         return self.residuals(unknowns, parameters), jacobian
 
 
-@pytest.mark.parametrize("copies", [1, 3])
-def test_a_loop_around_zero_turns_each_cube_root_into_the_next(copies):
+def test_a_system_with_dependent_equations_is_refused():
+    system = NearlyParallel()
+    system.rank = 1
+    with pytest.raises(ValueError, match="as many equations as its rank"):
+        Tracker(system, 2, 1)
+
+
+def test_a_loop_around_zero_turns_each_cube_root_into_the_next():
     roots = np.exp(2j * np.pi * np.arange(21) / 3)[:, None]  # more paths than lanes
-    tracker, points = Tracker(Roots(copies), 1, 1), roots
+    tracker, points = Tracker(Roots(), 1, 1), roots
     corners = np.array([[1], [1j], [-2], [-1j], [1]])
     for origin, destination in pairwise(corners):
         points, arrived = tracker.track(points, origin, destination)
