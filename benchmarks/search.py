@@ -5,6 +5,8 @@ The unit is one run of the Kubjas–Li–Wiesmann script at depth 9. Depth 10 ta
 
 import sys
 import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import algnet
 from benchmarks.harness import print_table, show_ratio, show_time
@@ -18,10 +20,12 @@ def measure(depth: int) -> tuple[int, list[float]]:
     start = time.perf_counter()
     result = algnet.minimal_filling(2, 1, depth)
     found = time.perf_counter()
-    certificate = result.certificate()
-    certified = time.perf_counter()
-    algnet.verify(certificate)
-    verified = time.perf_counter()
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "list.json")
+        result.certificate().save(path)
+        certified = time.perf_counter()
+        algnet.verify(path)
+        verified = time.perf_counter()
     return len(result.architectures), [found - start, certified - found, verified - certified]
 
 

@@ -118,7 +118,7 @@ class Design(ABC):
         return self.ambient_degrees().high
 
     def may_miss_scalings(self) -> bool:
-        """Whether its circuit can have the dead or zero nodes that hide a scaling."""
+        """Whether terms of its circuit can cancel, which may hide a scaling."""
         return False
 
     def ambient_digits(self) -> float:

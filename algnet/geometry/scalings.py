@@ -2,10 +2,9 @@
 
 from algnet.checker.witness import gradients, require_plain
 from algnet.designs.design import Design
-from algnet.dimension.jacobian.sampling import random_witness
+from algnet.dimension.jacobian.sampling import random_witness, usable_prime
 from algnet.errors import Undecided
 from algnet.linalg.modular.plain import rank_modulo
-from algnet.linalg.modular.primes import random_prime
 from algnet.support.randomness import Randomness
 
 _BITS = 62
@@ -21,9 +20,7 @@ def require_all_scalings(design: Design) -> None:
         return
     circuit, randomness = design.circuit(), Randomness(0, "scalings")
     require_plain(circuit, circuit.parameters)
-    prime = random_prime(_BITS, randomness)
-    while any(denominator % prime == 0 for _, denominator in circuit.constants):
-        prime = random_prime(_BITS, randomness)
+    prime = usable_prime(circuit, _BITS, randomness)
     wanted, rank = circuit.parameters - design.num_symmetries(), 0
     rows: list[list[int]] = [[] for _ in range(circuit.parameters)]
     while rank < wanted:
@@ -35,6 +32,6 @@ def require_all_scalings(design: Design) -> None:
         before, rank = rank, rank_modulo(rows, prime)
         if rank == before:
             raise Undecided(
-                f"{design} seems to have scalings that were not found, as when an entry of a "
-                "weight has no effect; leave such entries out of the formula"
+                f"{design} seems to have scalings that were not found, as when terms "
+                "cancel; leave such terms out of the formula"
             )

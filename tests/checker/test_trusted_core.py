@@ -76,9 +76,13 @@ LOADED = {
         designs.traced.attention designs.traced.bases designs.traced.design designs.traced.formula
         designs.traced.lowering designs.traced.numpy_functions designs.traced.program
         designs.traced.tracing designs.traced.unrolling designs.widths exact.accepted exact.arrays
-        exact.elements exact.lists exact.rounding exact.scalars support.markup circuits.activation""",
+        exact.elements exact.lists exact.rounding exact.scalars support.markup circuits.activation
+        circuits.pruning""",
     ),
-    "`outside`, dense": ("outside-v1", "checker.designs checker.outside circuits.folding exact.elements"),
+    "`outside`, dense": (
+        "outside-v1",
+        "checker.designs checker.outside circuits.folding exact.elements",
+    ),
     "`flattening`": (
         "certificate-v2-flattening",
         f"{FORMS} checker.ranks.flattening checker.ranks.forms",

@@ -7,7 +7,11 @@ import numpy as np
 import pytest
 
 from algnet import Architecture
+from algnet.checker.witness import gradients
+from algnet.circuits.pruning import pruned
 from algnet.dimension.jacobian import tuned
+from algnet.dimension.jacobian.sampling import random_witness
+from algnet.linalg.modular.plain import rank_modulo
 from algnet.support.randomness import Randomness
 
 OPERATIONS = [
@@ -69,6 +73,22 @@ def check(seed):
     weights = dict(zip(shapes, arrays, strict=True))
     assert A.network(weights)(X) == list(function(X, **weights).flat)
     return len(circuit.spare) > len(circuit.redundant)
+
+
+def test_random_formulas_have_as_many_scalings_as_a_rank_allows():
+    """The exponents e of a scaling are the solutions of Σ e(w)·w·∂p/∂w = 0."""
+    prime, changed = 2**61 - 1, 0
+    for seed in range(150):
+        design = Architecture.from_function(*random_formula(seed)).design
+        circuit, randomness, equations = design.circuit(), Randomness(seed), []
+        for _ in range(circuit.parameters):
+            witness = random_witness(circuit, 1, prime, randomness)
+            rows = gradients(circuit, witness)
+            equations.append([w * row[0] for w, row in zip(witness.weights, rows, strict=True)])
+        assert gradients(pruned(circuit), witness) == rows
+        assert design.num_symmetries() == circuit.parameters - rank_modulo(equations, prime), seed
+        changed += pruned(circuit) != circuit
+    assert changed > 30
 
 
 def test_random_formulas_keep_their_rank_without_the_spare_weights():

@@ -7,17 +7,24 @@ from algnet import Architecture, Undecided
 
 
 @pytest.mark.parametrize(
-    ("formula", "weights"),
+    ("formula", "weights", "scalings"),
     [
-        (lambda x, W: (W @ x)[:1], {"W": (2, 2)}),
-        (lambda x, U, W: W @ ((U @ x) ** 3)[:1], {"U": (2, 2), "W": (1, 1)}),
-        (lambda x, U, W: W @ np.stack([(U @ x) ** 3, 0 * x[0]]), {"U": 2, "W": 2}),
+        (lambda x, W: (W @ x)[:1], {"W": (2, 2)}, 2),
+        (lambda x, U, W: W @ ((U @ x) ** 3)[:1], {"U": (2, 2), "W": (1, 1)}, 3),
+        (lambda x, U, W: W @ ((U @ x) ** 3)[:2], {"U": (3, 2), "W": (1, 2)}, 4),
+        (lambda x, U, W: W @ np.stack([(U @ x) ** 3, 0 * x[0]]), {"U": 2, "W": 2}, 2),
     ],
 )
-def test_weights_without_effect_do_not_make_the_solutions_infinite(formula, weights):
-    """Each of them can be scaled at will, and the others are identifiable."""
+def test_weights_without_effect_count_as_scalings(formula, weights, scalings):
+    """Each can be scaled at will, like each cube that is used. The rest is identifiable."""
     A = Architecture.from_function(formula, 2, weights)
-    for question in (A.is_identifiable, A.num_solutions):
+    assert (A.num_symmetries(), A.defect()) == (scalings, 0)
+    assert A.is_identifiable() and A.num_solutions(seed=1) == 1
+
+
+def test_terms_that_cancel_do_not_make_the_solutions_infinite():
+    A = Architecture.from_function(lambda x, U, W: U @ x + W @ x - W @ x, 2, {"U": 2, "W": 2})
+    for question in (A.is_identifiable, A.num_solutions, lambda: A.solutions("x1 + x2")):
         with pytest.raises(Undecided, match="scalings that were not found"):
             question()
 

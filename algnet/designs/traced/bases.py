@@ -44,8 +44,11 @@ def spare_weights(program: Program, scalings: Scalings) -> list[int]:
         edges += [*rows[0][size:], *(row[-1] for row in rows if len(row) > size)]
     if not off_diagonal:
         return list(scalings.free)
-    others = [weight for weight in scalings.free if weight not in off_diagonal]
-    return sorted([*off_diagonal, *scalings.independent([*diagonals, *others, *edges])])
+    # The search ends once it has a weight for each scaling, so the likely ones come first.
+    count = sum(prod(shape) for _, shape in program.weights)
+    candidates = [*diagonals, *scalings.free, *edges, *range(count)]
+    outside = [weight for weight in candidates if weight not in off_diagonal]
+    return sorted([*off_diagonal, *scalings.independent(outside)])
 
 
 def _anchors(program: Program) -> Iterator[list[list[int]]]:

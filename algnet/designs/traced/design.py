@@ -8,6 +8,7 @@ from math import prod
 from typing import TYPE_CHECKING
 
 from algnet.circuits.circuit import Circuit
+from algnet.circuits.pruning import pruned
 from algnet.circuits.scaling import Scalings
 from algnet.designs.assembled import AssembledDesign
 from algnet.designs.design import Description, Design, KeyedWeight
@@ -150,7 +151,7 @@ class Traced(AssembledDesign):
         if self._on_few_tokens:  # the symmetries do not depend on the number of tokens
             few = self._on_few_tokens.circuit()
             return circuit._replace(redundant=few.redundant, spare=few.spare)
-        scalings = Scalings(circuit)
+        scalings = Scalings(pruned(circuit))
         spare = max(scalings.free, tuple(spare_weights(self.program, scalings)), key=len)
         return circuit._replace(redundant=scalings.free, spare=spare)
 

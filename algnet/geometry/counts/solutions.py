@@ -13,6 +13,7 @@ from algnet.errors import InputError
 from algnet.exact.accepted import PolynomialsLike, Variables
 from algnet.geometry.counts.count import MOST_SOLUTIONS
 from algnet.geometry.membership import solve
+from algnet.geometry.scalings import require_all_scalings
 from algnet.recovery.solving.parts import composed_balls
 from algnet.recovery.solving.solution import Solution
 from algnet.support.randomness import Seed
@@ -64,6 +65,7 @@ def solutions(
     polynomials = read_outputs(design, f, variables)
     dimension = dimension_bounds(design, Method(seed=seed)).lower
     if dimension < design.num_parameters() - design.num_symmetries():
+        require_all_scalings(design)
         raise InputError(
             f"{design} is not identifiable, so it has infinitely many networks for each of its "
             "functions; solve() finds one"
