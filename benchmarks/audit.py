@@ -12,7 +12,6 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import algnet
-from algnet.certificates import building
 from algnet.certificates.auditing import audit_steps
 from algnet.certificates.steps import steps_of
 from algnet.checker.verify import read_document
@@ -24,7 +23,7 @@ _DEEPEST_IN_MACAULAY2 = 8
 
 def measure(depth: int, macaulay2: str | None, path: Path) -> list[object]:
     result = algnet.minimal_filling(2, 1, depth, r=2, seed=1)
-    with patch.object(building, "audit_bounds"):
+    with patch("algnet.experiments.search.result.audit_corners"):
         unaudited = seconds(result.certificate)
     built = seconds(lambda: result.certificate().save(path))
     audited = seconds(lambda: audit_steps(steps_of(read_document(path))))

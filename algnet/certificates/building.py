@@ -1,6 +1,6 @@
 """Finding the witnesses and derivations that a claim needs."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from copy import copy
 
 from algnet.certificates.auditing import audit_bounds
@@ -95,11 +95,16 @@ def certify_circuit(design: Design, kind: str, seed: Seed = None) -> Certificate
 
 
 def certify_complete(
-    minimal: Sequence[Dense], corners: Sequence[Dense], seed: Seed, known: Container[Dense] = ()
+    minimal: Sequence[Dense],
+    corners: Sequence[Dense],
+    seed: Seed,
+    known: Container[Dense] = (),
+    audit: Callable[[Mapping[Design, int], Seed], None] = audit_bounds,
 ) -> Certificate:
     """A certificate that the list is that of all minimal filling architectures.
 
     The ``known`` ones have full rank at the seed's first witness, and are not ranked again.
+    ``audit`` tests the bounds of the corners against ranks.
     """
     prover, first = Prover(), minimal[0]
     witnesses = Witnesses(first.ambient_dimension(), seed)
@@ -112,7 +117,7 @@ def certify_complete(
     for shape, index in zip(minimal, indices, strict=True):
         if index is None:
             raise NotProved(f"no witness was found that {shape} fills")
-    audit_bounds({corner: prover[corner] for corner in corners}, seed)
+    audit({corner: prover[corner] for corner in corners}, seed)
     used = witnesses.to_json()
     positions: dict[int | None, int] = {index: place for place, index in enumerate(used)}
     claim = {

@@ -11,6 +11,8 @@ from algnet.certificates import auditing, building
 from algnet.checker.rules import RULES
 from algnet.cli.main import main
 from algnet.designs.dense import Dense
+from algnet.experiments.search.corner_audit import audit_corners
+from algnet.experiments.workers import Workers
 
 SAMPLES = sorted((Path(__file__).parent.parent / "samples").glob("certificate-*.json"))
 
@@ -75,6 +77,15 @@ def test_a_long_list_has_every_corner_audited(monkeypatch):
     monkeypatch.setattr(auditing, "_rank_past", lambda *job: ranked.append(job) or rank_past(*job))
     algnet.minimal_filling(2, 1, 7).certificate()
     assert len(ranked) >= 20
+
+
+def test_workers_meet_a_false_bound_in_any_batch():
+    """Binary forms of degree r in one neuron have dimension 2."""
+    bounds = {Dense((2, 1, 1), (r,)): 2 for r in range(2, 252)}
+    audit_corners(Workers(jobs=2), bounds, seed=1)
+    bounds[Dense((2, 1, 1), (251,))] = 1
+    with pytest.raises(AssertionError, match="a rank of 2 exceeds the bound 1"):
+        audit_corners(Workers(jobs=2), bounds, seed=1)
 
 
 def test_a_false_step_inside_a_true_claim(plant, tmp_path):

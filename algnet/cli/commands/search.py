@@ -40,4 +40,5 @@ def command(certificate: str | None, as_json: bool, **search: Any) -> None:
     else:
         click.echo(result.describe())
     if certificate is not None:
-        result.certificate(seed=search["seed"]).save(certificate)
+        shared = {name: search[name] for name in ("seed", "jobs", "client")}
+        result.certificate(**shared).save(certificate)

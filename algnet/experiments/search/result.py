@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import pairwise
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, SupportsIndex, TypeVar
 
 from algnet.certificates.building import certify_complete
 from algnet.certificates.certificate import Certificate
@@ -12,15 +13,20 @@ from algnet.designs.dense import Dense
 from algnet.designs.design import HasDesign
 from algnet.dimension.prover import Prover
 from algnet.exact.sequences import Items
+from algnet.experiments.search.corner_audit import audit_corners
 from algnet.experiments.search.frontier import PointIndex
 from algnet.experiments.search.frontier_search import FrontierSearch
 from algnet.experiments.search.sufficient import sufficient_shape
 from algnet.experiments.search.verdicts import CHANCE, FAILS, FILLS, PROBABLY_FAILS
+from algnet.experiments.workers import Workers
 from algnet.support.integers import whole_number
 from algnet.support.markup import html_table, latex_table, text_table
 from algnet.support.progress import Progress
 from algnet.support.randomness import Seed
 from algnet.support.results import rounded_up
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 A = TypeVar("A", bound=HasDesign)
 
@@ -84,11 +90,18 @@ class SearchResult(Generic[A]):
             self.architectures, key=lambda architecture: architecture.design.num_parameters()
         )
 
-    def certificate(self, *, seed: Seed = None) -> Certificate:
+    def certificate(
+        self,
+        *,
+        seed: Seed = None,
+        jobs: SupportsIndex | None = None,
+        client: "Client | None" = None,
+    ) -> Certificate:
         """One proof of the whole list, or :class:`NotProved` if a corner is open.
 
         It uses the ranks of the search. With a ``seed`` other than the search's, they are
-        computed again at other points.
+        computed again at other points. Each corner is audited by a further rank, for which
+        ``jobs`` and ``client`` choose the workers, as in the search.
 
         >>> from algnet import minimal_filling, verify
         >>> verify(minimal_filling(inputs=2, outputs=1, depth=4).certificate())["kind"]
@@ -98,7 +111,8 @@ class SearchResult(Generic[A]):
         minimal = [self._family.with_hidden(a.design.widths[1:-1]) for a in self.architectures]
         seed = self._seed if seed is None else whole_number(seed, "seed", least=None)
         known = set(map(self._family.with_hidden, self._witnessed if seed == self._seed else ()))
-        return certify_complete(minimal, corners, seed, known)
+        audit = partial(audit_corners, Workers(jobs, client))
+        return certify_complete(minimal, corners, seed, known, audit)
 
     def to_json(self) -> dict[str, object]:
         """Every attribute under its own name, with architectures as lists of widths.
