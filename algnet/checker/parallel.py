@@ -26,6 +26,8 @@ Task = tuple[Design, Witness, int]
 
 # Ranks with fewer entries than this, all together, take less time than starting workers.
 _FEWEST_ENTRIES = 2 * 10**6
+# Neighbours share most of their forward pass, so a worker gets them in runs of this length.
+_RUN = 16
 
 
 @contextmanager
@@ -38,19 +40,24 @@ def checking_ranks(tasks: Sequence[Task], jobs: int | None) -> Iterator[Iterator
         is_long = sum(rank**2 for _, _, rank in tasks) >= _FEWEST_ENTRIES
         jobs = _cores() if is_long else 1
     jobs = min(jobs, len(tasks))
-    numbered = list(enumerate(tasks))
+    if jobs <= 1:
+        yield _passed(tasks, [BytesIO()] * len(tasks))
+        return
+    run = min(_RUN, len(tasks) // jobs)
+    owners = [number // run % jobs for number in range(len(tasks))]
+    shares: list[list[tuple[int, Task]]] = [[] for _ in range(jobs)]
+    for number, task in enumerate(tasks):
+        shares[owners[number]].append((number, task))
     with ExitStack() as stack:
-        if jobs > 1:
-            reports = [_start_worker(numbered[first::jobs], stack) for first in range(jobs)]
-        else:
-            reports = [BytesIO()]
-        yield _passed(tasks, reports)
+        reports = [_start_worker(share, stack) for share in shares]
+        yield _passed(tasks, [reports[owner] for owner in owners])
 
 
 def _passed(tasks: Sequence[Task], reports: Sequence[IO[bytes]]) -> Iterator[Task]:
+    """``reports`` has, for each task, the output of the worker that was given it."""
     passes = ForwardPasses()
     for number, task in enumerate(tasks):
-        if reports[number % len(reports)].readline().strip() != b"%d" % number:
+        if reports[number].readline().strip() != b"%d" % number:
             require_rank(*task, passes)
         yield task
 

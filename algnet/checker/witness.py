@@ -109,7 +109,14 @@ class ForwardPasses:
             shared, known = 0, Trace(_columns(with_ones, witness.prime), {})
         one, *inputs = known.values[: circuit.gates[shared].start]
         rest = circuit._replace(gates=circuit.gates[shared:])
-        values, lower = forward(rest, weights, inputs, one)
+        earlier = iter(known.values[circuit.gates[shared].start :])
+
+        def add(terms: Iterable[Samples], start: Samples) -> Samples:
+            # A layer whose width changed keeps its first sums. Reusing them saves listing residues.
+            total, old = sum(terms, start), next(earlier, None)
+            return old if old is not None and old.vector == total.vector else total
+
+        values, lower = forward(rest, weights, inputs, one, add)
         self._trace = Trace(values, known.lower | lower)
         self._witness, self._gates = witness, () if circuit.constants else circuit.gates
         return self._trace
