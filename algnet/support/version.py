@@ -1,3 +1,3 @@
 """The release, in a module of its own so that any layer can read it."""
 
-VERSION = "0.3.0"
+VERSION = "0.3.1"
