@@ -25,7 +25,7 @@ def measure(depth: int, macaulay2: str | None, path: Path) -> list[object]:
     result = algnet.minimal_filling(2, 1, depth, r=2, seed=1)
     with patch("algnet.experiments.search.result.audit_corners"):
         unaudited = seconds(result.certificate)
-    built = seconds(lambda: result.certificate().save(path))
+    built = seconds(lambda: result.certificate(jobs=1).save(path))
     audited = seconds(lambda: audit_steps(steps_of(read_document(path))))
     second = None
     if macaulay2 and depth <= _DEEPEST_IN_MACAULAY2:
