@@ -1,7 +1,4 @@
-"""The checker in Macaulay2 gives the verdicts of the one in Python.
-
-These tests take a minute of CPU, so only ``make test-sage`` runs them.
-"""
+"""The checker in Macaulay2 gives the verdicts of the one in Python."""
 
 import copy
 import json
